@@ -33,12 +33,13 @@ def launch(studies: Studies, napari: str) -> Iterator[Row]:
     for path in (studies.picture, studies.slice):
         ways += [
             partial(seconds_until, *each, path)
-            for each in (("image", "bare"), ("image", "launch"), ("verdict", "launch"))
+            for each in (("image", "bare"), ("image", "launch"), ("panel", "launch"), ("verdict", "launch"))
         ]
     theirs, *times = in_turns(ways, 9)
-    for kind, (bare, image, verdict) in (("PNG", times[:3]), ("DICOM", times[3:])):
+    for kind, (bare, image, panel, verdict) in (("PNG", times[:4]), ("DICOM", times[4:])):
         yield faster(f"Launch to the first image, {kind}", image, "napari", theirs, 4)
         yield within(f"Launch to the first image, {kind}", image, "bare PySide6", bare, 1.5)
+        yield faster(f"Launch to that image among its tools, {kind}", panel, "napari", theirs, 4)
         yield faster(f"Launch to the first verdict, {kind}", verdict, "napari's image", theirs, 2)
 
 

@@ -44,7 +44,7 @@ _UNUSED_FILES = [
         for kind in ("STIX", "cm", "DejaVuSerif", "DejaVuSansMono", "*Oblique")
     ),
 ]
-_USED_FILES = ["*/s1045.ima.gz"]
+_USED_FILES = ["*/s1045.ima.gz", "*/imageformats/*qjpeg*", "*/imageformats/*qgif*"]
 
 
 def used(entries: list[Entry]) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""`pbd-viewer`, saying when its first image and its first verdict are on screen."""
+"""`pbd-viewer`, saying when its first image, the panel that holds it and the first verdict are on screen."""
 
 import os
 
@@ -16,6 +16,7 @@ def say_verdict() -> None:
 
 
 application, window = start()
-window.first_image_shown.connect(lambda: print("image", flush=True))
+window.glimpsed.connect(lambda: print("image", flush=True))
+window.first_image_shown.connect(lambda: print("image\npanel", flush=True))
 window.completed.connect(watch_verdict)
 application.exec()

@@ -5,8 +5,6 @@ from types import TracebackType
 
 from PySide6.QtWidgets import QWidget
 
-from pbd_viewer.gui.widgets import tell
-
 
 class FaultReporter:
     def __init__(self, window: QWidget) -> None:
@@ -17,6 +15,7 @@ class FaultReporter:
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """The interpreter's exception hook."""
         from pbd_viewer.core.faults import log_fault
+        from pbd_viewer.gui.widgets import tell
 
         self.count += 1
         # A fault in painting recurs with every repaint; one dialog and one entry at a time are enough.

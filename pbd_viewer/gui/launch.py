@@ -44,7 +44,7 @@ def run(application: QApplication, window: MainWindow) -> None:
     try:
         sys.exit(application.exec())
     finally:
-        window.worker.close()
+        window.stop()
 
 
 def start() -> tuple[QApplication, MainWindow]:
@@ -83,7 +83,8 @@ def _open_window(application: QApplication, arguments: argparse.Namespace) -> Ma
     application.setDesktopFileName("pbd-viewer")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
     apply_theme(application)
-    window = MainWindow(arguments.paths, stack=arguments.stack, remembers=arguments.screenshot is None)
+    for_a_person = arguments.screenshot is None
+    window = MainWindow(arguments.paths, stack=arguments.stack, remembers=for_a_person, hurries=for_a_person)
     sys.excepthook = FaultReporter(window)
     if arguments.screenshot:
         from pbd_viewer.gui.screenshot import AutomaticScreenshot

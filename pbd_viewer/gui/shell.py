@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QGuiApplication
@@ -11,26 +12,37 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabBar
 
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.errors import PbdError
-from pbd_viewer.core.images.series import Series
-from pbd_viewer.gui.browser.panel import Browser
-from pbd_viewer.gui.opening import Opening
-from pbd_viewer.gui.review.workspace import ReviewWorkspace
 from pbd_viewer.gui.settings import Settings
-from pbd_viewer.gui.widgets import column, holding, label, row, splitter, tell
-from pbd_viewer.gui.worker import Worker
+
+if TYPE_CHECKING:
+    from pbd_viewer.core.images.series import Series
 
 WORKSPACES = ("Review", "Compare", "Worklist", "Cohort")
 _ROOMY, _LAPTOP = QSize(1600, 900), QSize(1366, 768)
 
 
 class Shell(QMainWindow):
-    def __init__(self, paths: Sequence[str], settings: Settings, *, stack: bool) -> None:
+    """Empty until `furnish`, so that it can be on screen before those parts are imported."""
+
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self.setWindowTitle("PBD Viewer")
+        self._restore_geometry()
+
+    def furnish(self, paths: Sequence[str], *, stack: bool) -> None:
+        from pbd_viewer.gui.browser.panel import Browser
+        from pbd_viewer.gui.opening import Opening
+        from pbd_viewer.gui.review.workspace import ReviewWorkspace
+        from pbd_viewer.gui.widgets import tell
+        from pbd_viewer.gui.worker import Worker
+
         self.worker = Worker(self)
         self.worker.failed.connect(lambda message: tell(self, "PBD Viewer", message))
         self.saving = self.worker.channel("saving")
         self.browser = Browser(self.worker, stack=stack or self.settings.get("stack", False))
+        # Before the scan shows it, or it would flash up as a window of its own.
+        self.statusBar().addPermanentWidget(self.browser.progress)
         self.opening = Opening(self, self.worker, self.settings)
         self.opening.requested.connect(self.browser.open)
         self.opening.open(paths)
@@ -43,11 +55,13 @@ class Shell(QMainWindow):
         self.browser.chosen.connect(viewer.show_series)
         self.browser.grown.connect(self._follow_growth)
         self._lay_out()
-        self._restore_layout()
+        for name, each in self._splitters().items():
+            each.restoreState(self._stored(f"{name}_splitter"))
         self.review.setFocus()
 
     def _lay_out(self) -> None:
-        self.setWindowTitle("PBD Viewer")
+        from pbd_viewer.gui.widgets import column, holding, label, row, splitter
+
         self.setAcceptDrops(True)
         self.menus = {
             title: self.menuBar().addMenu(f"&{title}")
@@ -66,7 +80,6 @@ class Shell(QMainWindow):
         body.setStretch(1, 1)
         self.setCentralWidget(holding(body))
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addPermanentWidget(self.browser.progress)
         self.statusBar().addPermanentWidget(label(f" {DISCLAIMER} ", "muted"))
 
     def _follow_growth(self, series: Series) -> None:
@@ -77,19 +90,17 @@ class Shell(QMainWindow):
     def _splitters(self) -> dict[str, QSplitter]:
         return {"browser": self.columns, "verdict": self.review.columns, "features": self.review.rows}
 
-    def _restore_layout(self) -> None:
-        def stored(name: str) -> QByteArray:
-            return QByteArray.fromBase64(self.settings.get(name, "").encode())
+    def _stored(self, name: str) -> QByteArray:
+        return QByteArray.fromBase64(self.settings.get(name, "").encode())
 
-        if not self.restoreGeometry(stored("geometry")):
+    def _restore_geometry(self) -> None:
+        if not self.restoreGeometry(self._stored("geometry")):
             room = self.screen().availableSize()
             self.resize(room.boundedTo(_ROOMY))
             if QGuiApplication.platformName() == "offscreen":
                 self.resize(_LAPTOP)
             elif room.height() < _ROOMY.height() + 60:  # Its frame would push it off the screen.
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        for name, each in self._splitters().items():
-            each.restoreState(stored(f"{name}_splitter"))
 
     def save_settings(self) -> None:
         self.review.restore_panels()

@@ -1,4 +1,7 @@
-"""The main window. It opens as a `Shell`; `Wiring` adds the rest once the first image is on screen."""
+"""The main window. It opens as a `Shell`; `Wiring` adds the rest once the first image is on screen.
+
+A lone picture file is shown sooner still, by a `Glimpse` in the empty shell.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
+from pbd_viewer.gui import glimpse
 from pbd_viewer.gui.settings import Settings
 from pbd_viewer.gui.shell import Shell
 
@@ -19,14 +23,40 @@ _LONGEST_WAIT_MS = 600
 
 
 class MainWindow(Shell):
+    glimpsed = Signal()
     first_image_shown = Signal()
     completed = Signal()
 
-    def __init__(self, paths: Sequence[str] = (), *, stack: bool = False, remembers: bool = True) -> None:
-        """A window that does not remember starts from the defaults and leaves the settings alone."""
-        super().__init__(paths, Settings(stored=remembers), stack=stack)
+    def __init__(
+        self, paths: Sequence[str] = (), *, stack: bool = False, remembers: bool = True, hurries: bool = False
+    ) -> None:
+        """A window that does not remember starts from the defaults and leaves the settings alone.
+
+        One that hurries may stay an empty shell until the event loop has turned.
+        """
+        super().__init__(Settings(stored=remembers))
         self.wiring: Wiring | None = None
-        if paths:
+        self._paths, self._stack = paths, stack
+        self._glimpse: glimpse.Glimpse | None = None
+        if hurries and glimpse.suits(paths):
+            self._glimpse = glimpse.Glimpse(paths[0], self.settings)
+            self._glimpse.over.connect(self._end_glimpse)
+            self.setCentralWidget(self._glimpse)
+            QTimer.singleShot(_LONGEST_WAIT_MS, self, self._end_glimpse)
+        else:
+            self._open()
+
+    def _end_glimpse(self) -> None:
+        if self._glimpse:
+            picture, self._glimpse = self._glimpse.end(), None
+            if picture:
+                self.glimpsed.emit()
+            self._open()
+            self.review.viewer.canvas.set_picture(picture)
+
+    def _open(self) -> None:
+        self.furnish(self._paths, stack=self._stack)
+        if self._paths:
             once_on_screen = (
                 Qt.ConnectionType.QueuedConnection.value | Qt.ConnectionType.SingleShotConnection.value
             )
@@ -39,8 +69,15 @@ class MainWindow(Shell):
         if self.wiring is None and not self.worker.closed:
             from pbd_viewer.gui.wiring import Wiring
 
+            if not self.review.viewer.frame:  # The core may have refused what was glimpsed.
+                self.review.viewer.canvas.picture = None
             self.wiring = Wiring(self)
             self.completed.emit()
+
+    def stop(self) -> None:
+        """End every thread."""
+        self._end_glimpse()
+        self.worker.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -55,10 +92,16 @@ class MainWindow(Shell):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
-        self.worker.close()
+        self.stop()
         if self.wiring:
             self.settings.set("wavelets", self.review.explorer.save_state())
+            self._remember_original()
         self.save_settings()
+
+    def _remember_original(self) -> None:
+        canvas = self.review.viewer.canvas
+        box = canvas.view_box().translated(canvas.mapTo(self, canvas.rect().topLeft()))
+        glimpse.remember_place(self.settings, self, box)
 
     def _first_painted(self) -> None:
         self.first_image_shown.emit()

@@ -112,6 +112,8 @@ def test_the_window_opens(run, tmp_path, request):
     display = request.getfixturevalue("x_display") if sys.platform == "linux" else {}
     run("pbd-viewer", LESION_PHANTOM, "--screenshot", "window.png", **display)
     assert shows_panels_and_verdict(tmp_path / "window.png", ["pathological"])
+    run("pbd-viewer", LESION_PHANTOM, "--screenshot", "window.jpg", **display)
+    assert (tmp_path / "window.jpg").read_bytes().startswith(b"\xff\xd8")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows passes a handle, not a descriptor")
