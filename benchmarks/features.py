@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.studies import Studies
 from benchmarks.timing import Row, command_seconds, duration, nothing_cached, program_path, seconds
+from pbd_viewer.core.export.dicom.objects import write_dicom_objects
 from pbd_viewer.core.export.figure import save_figure
 from pbd_viewer.core.export.report.document import write_report
 from pbd_viewer.core.images.read import read_first_image, read_image
@@ -41,7 +42,10 @@ def features(studies: Studies) -> Iterator[Row]:
     def report(path: Path) -> None:
         write_report(_score(path)[0], out / "a.pdf", overwrite=True)
 
-    cases: list[tuple[str, list[object], dict[str, Path], Callable[[Path], object] | None]] = [
+    def export(path: Path) -> None:
+        write_dicom_objects(_score(path)[0], out / "objects", overwrite=True)
+
+    cases: list[tuple[str, list[object], dict[str, Path], Callable[[Path], object]]] = [
         (
             "inspect",
             ["--json"],
@@ -52,7 +56,7 @@ def features(studies: Studies) -> Iterator[Row]:
         ("features", ["--json"], one, lambda path: wpte(analysis_square(read_first_image(path)))),
         ("decompose", ["-o", out / "a.png", "--overwrite"], one, figure),
         ("report", ["-o", out / "a.pdf", "--overwrite"], series, report),
-        ("export", ["--dicom", out / "objects", "--overwrite"], series, None),
+        ("export", ["--dicom", out / "objects", "--overwrite"], series, export),
         ("validate", ["--json"], cohorts, lambda path: validate(read_cohort(path))),
         (
             "train",
@@ -63,8 +67,7 @@ def features(studies: Studies) -> Iterator[Row]:
     ]
     for command, options, inputs, function in cases:
         for size, path in inputs.items():
-            times = [f"command {duration(command_seconds(program_path('pbd'), command, path, *options))}"]
-            if function:
-                with nothing_cached():
-                    times.append(f"Python {duration(seconds(partial(function, path)))}")
-            yield Row(f"`{command}`, {size}", ", ".join(times))
+            by_command = command_seconds(program_path("pbd"), command, path, *options)
+            with nothing_cached():
+                by_python = seconds(partial(function, path))
+            yield Row(f"`{command}`, {size}", f"command {duration(by_command)}, Python {duration(by_python)}")

@@ -24,6 +24,7 @@ from benchmarks.timing import (
 )
 from pbd_viewer.core.images.read import read_image
 from pbd_viewer.core.images.scan import open_paths
+from pbd_viewer.gui.collector import favour_the_window
 
 _APP = Path("dist", "pbd-viewer")
 
@@ -63,7 +64,8 @@ def step(studies: Studies, napari: str) -> Iterator[Row]:
 
 
 def settings(studies: Studies) -> Iterator[Row]:
-    # As `pbd-viewer` sets it.
+    # As `pbd-viewer` sets them.
+    favour_the_window()
     with threadpool_limits(1):
         seconds = wavelets.setting_seconds()
     for workspace, times in seconds.items():

@@ -26,9 +26,13 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from pbd_viewer.core.images.image import Window
+
 _ZOOM_RANGE = (0.25, 64.0)
 _PLATE = QColor(0, 0, 0, 205)
 _WHEEL_NOTCH = 120
+_DRAG_ACROSS_WINDOW = 300
+"""The screen pixels of a drag that moves the level by one window width."""
 _CRISP_FROM = 6
 """Screen pixels to an image pixel from which the pixels show as squares."""
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -46,6 +50,18 @@ def to_qimage(pixels: NDArray[np.uint8], colours: Sequence[int] | None = None) -
     if colours is not None:
         wrapped.setColorTable(list(colours))
     return wrapped.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def dragged(window: Window, by: QPointF) -> Window:
+    """Right widens the window, down raises the level."""
+    centre = window.centre + window.width * by.y() / _DRAG_ACROSS_WINDOW
+    return type(window)(centre, window.width * 4 ** (by.x() / _DRAG_ACROSS_WINDOW))
+
+
+def window_nudge(event: QKeyEvent) -> QPointF | None:
+    """The drag that Ctrl and an arrow key stand for."""
+    arrow = ARROWS.get(Qt.Key(event.key()))
+    return QPointF(*arrow) * 12 if arrow and event.modifiers() & Qt.KeyboardModifier.ControlModifier else None
 
 
 def small_font(painter: QPainter, pixels: int = 10) -> None:

@@ -1,13 +1,20 @@
-"""Keeps Python's garbage collector from stalling the window.
+"""Keeps the interpreter, and above all its garbage collector, from stalling the window.
 
 A full collection visits every object, which takes a tenth of a second with the libraries loaded and
 50,000 files listed. Once one has been slow, what survived it is set aside and not visited again.
 """
 
 import gc
+import sys
 import time
 
 _SLOW_S = 0.008
+
+
+def favour_the_window() -> None:
+    # While the worker computes, the window waits this long for each turn.
+    sys.setswitchinterval(0.001)
+    gc.callbacks.append(ShortCollections())
 
 
 class ShortCollections:

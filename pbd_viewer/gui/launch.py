@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pbd_viewer import DISCLAIMER, __version__
 from pbd_viewer.core.images.isolation import serve_if_asked
 from pbd_viewer.gui import preflight
-from pbd_viewer.gui.collector import ShortCollections
+from pbd_viewer.gui.collector import favour_the_window
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -75,9 +75,7 @@ def _open_window(application: QApplication, arguments: argparse.Namespace) -> Ma
     from pbd_viewer.gui.theme import apply_theme
     from pbd_viewer.gui.window import MainWindow
 
-    # While the worker computes, the window waits this long for each turn.
-    sys.setswitchinterval(0.001)
-    gc.callbacks.append(ShortCollections())
+    favour_the_window()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.setApplicationName("PBD Viewer")
     application.setDesktopFileName("pbd-viewer")

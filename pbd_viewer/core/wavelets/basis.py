@@ -35,5 +35,11 @@ def best_basis(decomposition: Decomposition) -> tuple[Subband, ...]:
 
 def _entropy_cost(grid: Grid, energy: float) -> NDArray[np.float64]:
     """`-sum(p * log(p))` of each subband, where p is a coefficient's share of the image's energy."""
-    p = np.square(grid) / energy
-    return -np.einsum("iyjx,iyjx->ij", p, np.log(np.maximum(p, np.finfo(float).tiny)))
+    costs = []
+    # A row of subbands at a time stays in the processor's cache.
+    for row in grid:
+        p = np.square(row)
+        p *= 1 / energy
+        logs = p + np.finfo(float).tiny
+        costs.append(-np.einsum("yjx,yjx->j", p, np.log(logs, out=logs)))
+    return np.array(costs)

@@ -29,6 +29,8 @@ class Decomposition:
     """By level, from the image itself at 0. Past `packet_level` a grid holds the DWT's four alone."""
     packet_level: int
     """The transform's level, unless the packets would be too many to hold."""
+    peak: float
+    """The size of the largest coefficient at any level."""
     extent: tuple[float, float] = (1.0, 1.0)
     """The height and width of the pixels, drawn in proportion, as shares of the longer one."""
     _tops: dict[tuple[int, range, range], NDArray[np.float64]] = field(default_factory=dict, repr=False)
@@ -58,11 +60,6 @@ class Decomposition:
         sizes = np.abs(self.pixels)
         return float(_near_top(sizes.reshape(1, -1))[0]) or 1.0
 
-    @cached_property
-    def peak(self) -> float:
-        """The size of the largest coefficient at any level."""
-        return float(max(max(grid.max(), -grid.min()) for grid in self.grids))
-
     @property
     def useful_level(self) -> int:
         """The deepest level that still has coefficients which the borders leave untouched."""
@@ -88,10 +85,10 @@ class Decomposition:
 
 
 def _near_top(sizes: NDArray[Any]) -> NDArray[Any]:
-    """The 99.5th percentile along the last axis, or the maximum where that is 0. It sorts `sizes`."""
+    """The 99.5th percentile along the last axis, or the maximum where that is 0. It reorders `sizes`."""
     rank = sizes.shape[-1] - 1 - sizes.shape[-1] // 200
-    sizes.sort(axis=-1)
-    return np.where(sizes[..., rank] > 0, sizes[..., rank], sizes[..., -1])
+    sizes.partition(rank, axis=-1)
+    return np.where(sizes[..., rank] > 0, sizes[..., rank], sizes[..., rank:].max(axis=-1))
 
 
 def pixel_aspect(image: Image) -> float:
@@ -122,7 +119,8 @@ def decompose(pixels: NDArray[Any], transform: Transform, *, aspect: float = 1.0
             )
         grids.append(split(parents, transform.wavelet, transform.mode))
     side = max(rows * aspect, columns)
-    return Decomposition(transform, tuple(grids), packet_level, (rows * aspect / side, columns / side))
+    peak = float(max(max(grid.max(), -grid.min()) for grid in grids))
+    return Decomposition(transform, tuple(grids), packet_level, peak, (rows * aspect / side, columns / side))
 
 
 def _check(pixels: NDArray[Any]) -> None:

@@ -22,12 +22,13 @@ def histogram(coefficients: NDArray[Any], magnitude: float = 0.0) -> NDArray[np.
     are those of exact arithmetic at any scale. Rounding is judged against the largest coefficient, or
     against `magnitude` if the subband was computed from larger numbers than it holds.
     """
-    return histograms(coefficients.reshape(1, -1), magnitude)[0]
+    return histograms(coefficients[None], magnitude)[0]
 
 
 def histograms(subbands: NDArray[Any], magnitude: float = 0.0) -> NDArray[np.intp]:
-    """The `histogram` of each row: (n, m) to (n, 256)."""
-    return histograms_in_place(subbands.astype(np.float64, order="C"), np.empty(subbands.shape), magnitude)
+    """The `histogram` of each of several subbands: (n, ...) to (n, 256)."""
+    rows = subbands.astype(np.float64, order="C").reshape(len(subbands), -1)
+    return histograms_in_place(rows, np.empty(rows.shape), magnitude)
 
 
 def histograms_in_place(

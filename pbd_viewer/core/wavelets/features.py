@@ -59,9 +59,8 @@ def entropy_features(decomposition: Decomposition, subbands: tuple[Subband, ...]
     """With the default transform, `packet_subbands(2)` and q, these are the main paper's 16 features."""
     level, packet = subbands[0].level, subbands[0].packet
     if packet:
-        # All of one size, so they can be counted together.
-        stack = np.array([decomposition.coefficients(subband) for subband in subbands])
-        counts = histograms(stack.reshape(len(subbands), -1), decomposition.peak)
+        by_place = _packet_counts(decomposition, level)
+        counts = by_place[[subband.row for subband in subbands], [subband.column for subband in subbands]]
     else:
         counts = np.array([_counts(decomposition, subband) for subband in subbands])
     cut = f" at level {level}" if level < decomposition.transform.level else ""
@@ -92,6 +91,12 @@ def summarise(decomposition: Decomposition, subband: Subband, q: float) -> Subba
         float(tsallis_entropy(counts, q)),
         q,
     )
+
+
+def _packet_counts(decomposition: Decomposition, level: int) -> NDArray[np.intp]:
+    """The histograms of a level's grid, counted a row of subbands at a time, which fits the cache."""
+    rows = decomposition.grids[level].transpose(0, 2, 1, 3)
+    return np.array([histograms(row, decomposition.peak) for row in rows])
 
 
 def _counts(decomposition: Decomposition, subband: Subband) -> NDArray[np.intp]:

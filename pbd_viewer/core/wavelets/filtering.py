@@ -13,18 +13,25 @@ from numpy.typing import NDArray
 Grid = NDArray[np.float64]
 """Subbands of one level as (subband row, y, subband column, x), which is a mosaic in natural order."""
 
-_STRIP = 32
+_STRIP = 16
+_IN_CACHE = 2**15
+"""Coefficients that are worked on at a time."""
 
-Strips = list[tuple[slice, slice, NDArray[np.float64]]]
+Strips = list[tuple[slice, slice | NDArray[np.intp], NDArray[np.float64]]]
 """A banded matrix as runs of rows, each with the columns that are not all 0, and their entries."""
 
 
 def split(grid: Grid, wavelet: str, mode: str) -> Grid:
     """Split every subband in four: (n, h, n, w) to (2n, h', 2n, w')."""
     count, height, _, width = grid.shape
-    down = _apply(_analysis(height, wavelet, mode), grid.reshape(count, height, count * width))
-    across = _apply(_analysis(width, wavelet, mode), down.reshape(-1, width, 1))
-    return across.reshape(2 * count, down.shape[1] // 2, 2 * count, -1)
+    down, across = _analysis(height, wavelet, mode), _analysis(width, wavelet, mode)
+    signals = grid.reshape(count, height, count * width)
+    result = np.empty((count, _height(down) * count, _height(across), 1))
+    step = max(1, _IN_CACHE // result[0].size)
+    for first in range(0, count, step):
+        halfway = _apply(down, signals[first : first + step]).reshape(-1, width, 1)
+        _apply(across, halfway, result[first : first + step].reshape(len(halfway), -1, 1))
+    return result.reshape(2 * count, _height(down) // 2, 2 * count, -1)
 
 
 def merge(grid: Grid, shape: tuple[int, int], wavelet: str, mode: str) -> Grid:
@@ -35,9 +42,14 @@ def merge(grid: Grid, shape: tuple[int, int], wavelet: str, mode: str) -> Grid:
     return down.reshape(count, shape[0], count, shape[1])
 
 
-def _apply(matrix: Strips, signals: NDArray[np.float64]) -> NDArray[np.float64]:
+def _height(matrix: Strips) -> int:
+    return matrix[-1][0].stop
+
+
+def _apply(matrix: Strips, signals: Grid, result: Grid | None = None) -> Grid:
     """Multiply along the middle of three axes."""
-    result = np.empty((len(signals), matrix[-1][0].stop, signals.shape[2]))
+    if result is None:
+        result = np.empty((len(signals), _height(matrix), signals.shape[2]))
     for rows, columns, entries in matrix:
         if signals.shape[2] == 1:
             # A stack of single columns would be multiplied one at a time.
@@ -62,8 +74,10 @@ def _strips(matrix: NDArray[np.float64]) -> Strips:
     strips = []
     for first in range(0, len(matrix), _STRIP):
         rows = slice(first, min(first + _STRIP, len(matrix)))
-        used = np.nonzero(matrix[rows])[1]
+        used = np.flatnonzero(matrix[rows].any(axis=0))
         # A filter that is padded with zeros can leave a last row empty.
-        columns = slice(used.min(), used.max() + 1) if used.size else slice(0)
+        start, stop = (used[0], used[-1] + 1) if used.size else (0, 0)
+        # Rows that reach both ends of the signal skip its middle.
+        columns = slice(start, stop) if stop - start <= 2 * used.size else used
         strips.append((rows, columns, matrix[rows, columns].copy()))
     return strips

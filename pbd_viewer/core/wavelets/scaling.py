@@ -64,20 +64,21 @@ class Scaling:
     def shade(self, level: int, rows: Indices, columns: Indices) -> tuple[Shades, Grid, Grid]:
         """The shades of some subbands of a level, as a grid, and the two ends of each one's scale."""
         grid = _pick(self.own.grids[level], rows, columns)
-        values = grid if self.style.signed else np.abs(grid)
+        # Once they are scaled, single precision holds them whatever their unit, and is twice as quick.
+        values = np.empty(grid.shape, np.float32)
         if self.style.scale == "shared":
             knee, peak = self._shared()
             high = np.full((len(rows), len(columns)), peak)
-            top = np.arcsinh(peak / knee)
-            shades = linear_shades(
-                np.arcsinh((values / knee).astype(np.float32)), -top * self.style.signed, top
-            )
-            return shades, -high * self.style.signed, high
+            np.arcsinh(np.multiply(grid, 1 / knee, out=values), out=values)
+            values /= np.float32(np.arcsinh(peak / knee))
+            return self._shades_of_shares(values), -high * self.style.signed, high
         low, high = self._limits(level, rows, columns)
-        if rows[0] == columns[0] == 0 and not self.style.signed:
+        np.multiply(grid, 1 / np.where(high > 0, high, np.inf)[:, None, :, None], out=values)
+        shades = self._shades_of_shares(values)
+        if rows[0] == columns[0] == 0:
             # The approximation is a small copy of the image, whose negative values are its darkest.
-            values[0, :, 0] = grid[0, :, 0]
-        return linear_shades(values, low[:, None, :, None], high[:, None, :, None]), low, high
+            shades[0, :, 0] = linear_shades(grid[0, :, 0], low[0, 0], high[0, 0])
+        return shades, low, high
 
     def colour_bar(self) -> ColourBar:
         kind = "signed" if self.style.signed else "magnitude"
@@ -89,6 +90,16 @@ class Scaling:
         values = (-peak, 0, peak) if self.style.signed else (0, middle, peak)
         start, halfway, end = map(number, values)
         return ColourBar(f"{kind}, one log scale", (start, halfway, end))
+
+    def _shades_of_shares(self, shares: NDArray[np.float32]) -> Shades:
+        """-1 to 1, or the size from 0 to 1, as 0 to 255. It overwrites `shares`."""
+        if self.style.signed:
+            shares *= 128
+            shares += 128
+        else:
+            np.abs(shares, out=shares)
+            shares *= 256
+        return np.clip(shares, 0, 255, out=shares).astype(np.uint8)
 
     def _peers(self) -> list[tuple[Decomposition, float]]:
         """Each decomposition, with the factor that brings its values to the units of our own."""

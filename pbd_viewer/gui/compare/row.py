@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
 from pbd_viewer.core.export.identity import series_title
@@ -14,7 +14,7 @@ from pbd_viewer.core.images.series import Series, Slice
 from pbd_viewer.core.wavelets.settings import Transform
 from pbd_viewer.core.wavelets.subject import Subject
 from pbd_viewer.gui import theme
-from pbd_viewer.gui.canvas import Canvas, ViewLink, small_font
+from pbd_viewer.gui.canvas import Canvas, ViewLink, small_font, window_nudge
 from pbd_viewer.gui.compare.results import PicturedRow
 from pbd_viewer.gui.review import overlays
 from pbd_viewer.gui.wavelets.caption import Caption
@@ -28,10 +28,24 @@ if TYPE_CHECKING:
 
 
 class OriginalCanvas(Canvas):
+    window_dragged = Signal(QPointF)
+    """By this much since the last signal."""
+
     def __init__(self, link: ViewLink) -> None:
         super().__init__(link, "Original")
         self.subject: Subject | None = None
         self.verdict: SliceVerdict | None = None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.window_dragged.emit(event.position() - self._dragged_to)
+        super().mouseMoveEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (nudge := window_nudge(event)) is not None:
+            self.window_dragged.emit(nudge)
+        else:
+            super().keyPressEvent(event)
 
     def paint_overlay(self, painter: QPainter) -> None:
         from pbd_viewer.core.images.orientation import edge_letters

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -13,8 +14,8 @@ from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.wavelets.pairing import Pairing
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.gui.actions import action, switch, tool_button
-from pbd_viewer.gui.canvas import SLICE_STEPS, ViewLink
-from pbd_viewer.gui.compare.results import Compared, compared
+from pbd_viewer.gui.canvas import SLICE_STEPS, ViewLink, dragged
+from pbd_viewer.gui.compare.results import Compared, PicturedRow, compared, windowed
 from pbd_viewer.gui.compare.row import CompareRow
 from pbd_viewer.gui.compare.side import SidePanel
 from pbd_viewer.gui.wavelets.controls import StyleControls, TransformControls, combo, menu_button
@@ -22,6 +23,9 @@ from pbd_viewer.gui.wavelets.exports import Exportable, WaveletExports
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
 from pbd_viewer.gui.widgets import column, holding, row
 from pbd_viewer.gui.worker import Worker
+
+if TYPE_CHECKING:
+    from pbd_viewer.core.images.image import Window
 
 _ENDS = {Qt.Key.Key_Home: -(10**6), Qt.Key.Key_End: 10**6}
 _EMPTY = {"A": "Press P to pin the current image here.", "B": "Choose an image in the browser."}
@@ -65,11 +69,16 @@ class CompareWorkspace(QWidget):
         self.setFocusProxy(self.rows[1].original)
 
         self._channel = worker.channel("compare")
+        self._windowing = worker.channel("compare-window")
+        self._window: Window | None = None
+        """Of both originals, in shares of their scale. None until it is dragged."""
+        self._result: Compared | None = None
         self._pairing: Pairing | None = None
         self._given: tuple[Series, int] | None = None
         self._enlarged = False
         for at, each in enumerate(self.rows):
             each.moved.connect(partial(self.go_to, at))
+            each.original.window_dragged.connect(self._drag_window)
             each.judged.connect(self.side.show_model)
         self.link.stepped.connect(lambda steps: self._step(steps, under_mouse=True))
         self.link.enlarge_requested.connect(self._enlarge)
@@ -130,6 +139,9 @@ class CompareWorkspace(QWidget):
         elif key in (Qt.Key.Key_Escape, Qt.Key.Key_F):
             self.link.fit()
             self._show_column(None)
+            if key == Qt.Key.Key_Escape and self._window:
+                self._window = None
+                self._refresh()
         else:
             event.ignore()
 
@@ -190,11 +202,26 @@ class CompareWorkspace(QWidget):
         if any(each.original.subject is None for each in self.rows):
             self.side.chart.show_differences(None, self.side.chart.message)
         self._channel.cancel()
+        self._windowing.cancel()
+        self._result = None
         if self.isVisible():
-            subjects, viewing = (upper.subject, lower.subject), self._viewing()
-            self._channel.submit(lambda _: compared(subjects, viewing), self._show)
+            subjects, viewing, window = (upper.subject, lower.subject), self._viewing(), self._window
+            self._channel.submit(lambda _: windowed(compared(subjects, viewing), window), self._show)
+
+    def _drag_window(self, by: QPointF) -> None:
+        from pbd_viewer.core.images.image import Window
+
+        if result := self._result:
+            self._window = window = dragged(self._window or Window(0.5, 1), by)
+            self._windowing.submit(lambda _: windowed(result, window), self._show_originals)
+
+    def _show_originals(self, result: Compared) -> None:
+        for each, shown in zip(self.rows, result.rows, strict=True):
+            if isinstance(shown, PicturedRow):
+                each.original.set_picture(shown.original, aspect=shown.aspect)
 
     def _show(self, result: Compared) -> None:
+        self._result = result
         for each, shown in zip(self.rows, result.rows, strict=True):
             each.show_row(shown)
         self.side.show_result(result)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 
 from pbd_viewer.core.images.series import Slice
-from pbd_viewer.gui.canvas import ARROWS, Canvas, ViewLink, small_font
+from pbd_viewer.gui.canvas import ARROWS, Canvas, ViewLink, dragged, small_font, window_nudge
 from pbd_viewer.gui.review import overlays
 from pbd_viewer.gui.review.frames import Frame
 from pbd_viewer.gui.review.overlays import Measurement
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from pbd_viewer.core.images.image import Window
 
 _GRIP = 7
-_DRAG_ACROSS_WINDOW = 300
-"""The screen pixels of a drag that moves the level by one window width."""
 
 
 class SliceCanvas(Canvas):
@@ -114,9 +112,9 @@ class SliceCanvas(Canvas):
         pointer = self.unit_to_screen().map(
             self.link.centre if self.link.pointer is None else self.link.pointer
         )
-        if arrow and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if (nudge := window_nudge(event)) is not None:
             if self.frame and self.frame.window:
-                self._shift_window(self.frame.window, QPointF(*arrow) * 12)
+                self.window_dragged.emit(dragged(self.frame.window, nudge))
         elif arrow and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             pointer += QPointF(*arrow) * 3
             if (place := self.place_at(pointer)) is not None:
@@ -166,7 +164,7 @@ class SliceCanvas(Canvas):
             self._drawing.end = self._pixel_at(position)
             self._measure(self._drawing)
         elif self._drag_from:
-            self._shift_window(self._drag_from[1], position - self._drag_from[0])
+            self.window_dragged.emit(dragged(self._drag_from[1], position - self._drag_from[0]))
         elif self._tools.crosshair.isChecked() and self.picture:
             self.crosshair_placed.emit(self._pixel_at(position))
 
@@ -175,13 +173,6 @@ class SliceCanvas(Canvas):
             self._drawn().remove(self._drawing)
         self._drawing = self._drag_from = None
         self.update()
-
-    def _shift_window(self, window: Window, by: QPointF) -> None:
-        """Right widens the window, down raises the level."""
-        from pbd_viewer.core.images.image import Window
-
-        centre = window.centre + window.width * by.y() / _DRAG_ACROSS_WINDOW
-        self.window_dragged.emit(Window(centre, window.width * 4 ** (by.x() / _DRAG_ACROSS_WINDOW)))
 
     def _measure(self, measurement: Measurement) -> None:
         from pbd_viewer.core.images.measure import ellipse, ruler

@@ -216,3 +216,26 @@ def test_it_fits_beside_the_browser_on_a_small_screen(compare, show, before, str
     show(before, 0, stranger, 1)
     assert compare.minimumSizeHint().width() <= 1000
     assert compare.minimumSizeHint().height() <= 600
+
+
+def test_a_left_drag_windows_both_originals_until_escape(qtbot, compare, show, settle, before, stranger):
+    def brightness():
+        return np.array([np.mean(each.original.picture.constBits()) for each in compare.rows])
+
+    show(before, 1, stranger, 2)
+    canvas, at_first = compare.rows[0].original, brightness()
+    qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, pos=QPointF(100, 200).toPoint())
+    qtbot.mouseMove(canvas, QPointF(100, 120).toPoint())
+    qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton)
+    settle()
+    dragged = brightness()
+    assert (dragged > at_first + 20).all()
+    compare.side.q_control.set_q(0.5)
+    settle()
+    assert (brightness() == dragged).all()
+    qtbot.keyClick(canvas, Qt.Key.Key_Down, Qt.KeyboardModifier.ControlModifier)
+    settle()
+    assert (brightness() < dragged).all()
+    qtbot.keyClick(canvas, Qt.Key.Key_Escape)
+    settle()
+    assert (brightness() == at_first).all()
