@@ -22,9 +22,8 @@ _PLACE = {"original_left": 0.15, "original_top": 0.135, "original_width": 0.215,
 
 
 def remember_place(settings: Settings, window: QWidget, panel: QRectF) -> None:
-    for name, length, whole in zip(
-        _PLACE, panel.getRect(), 2 * (window.width(), window.height()), strict=True
-    ):
+    lengths = panel.x(), panel.y(), panel.width(), panel.height()
+    for name, length, whole in zip(_PLACE, lengths, 2 * (window.width(), window.height()), strict=True):
         settings.set(name, round(length / whole, 4))
 
 
