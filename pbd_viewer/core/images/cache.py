@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
 from pbd_viewer.core.errors import UnreadableFile
@@ -18,8 +19,21 @@ class _Entry:
     def __init__(self) -> None:
         self.making = threading.Lock()
         self.value: Any = None
-        self.refusal = ""
+        self.refusal: Callable[[], Exception] | None = None
         self.bytes = 0
+
+
+def _may_pass(error: Exception) -> bool:
+    """A fault of the system, as opposed to damage."""
+    fault = error.__cause__ if isinstance(error, UnreadableFile) else error
+    return bool(getattr(fault, "errno", None)) or isinstance(fault, MemoryError)
+
+
+def _repeating(error: Exception) -> Callable[[], Exception]:
+    """The error itself is not kept, since its traceback holds whatever had been read."""
+    if isinstance(error, UnreadableFile):
+        return partial(UnreadableFile, error.path, error.reason)
+    return partial(Refused, cause(error))
 
 
 class Cache:
@@ -45,14 +59,13 @@ class Cache:
                 try:
                     entry.value = make()
                 except Exception as error:
-                    # A fault of the system may pass, and one of another file names that file.
-                    if getattr(error, "errno", None) or isinstance(error, UnreadableFile | MemoryError):
+                    if _may_pass(error):
                         raise
-                    entry.refusal = cause(error)
+                    entry.refusal = _repeating(error)
                 finally:
                     self._weigh(key, entry, 0 if entry.value is None else size(entry.value))
         if entry.refusal:
-            raise Refused(entry.refusal)
+            raise entry.refusal()
         return entry.value
 
     def _weigh(self, key: Hashable, entry: _Entry, size: int) -> None:

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import msgspec
 
@@ -27,8 +28,13 @@ from pbd_viewer.core.records.cache import user_cache
 from pbd_viewer.core.records.digests import Digests, digest_of, digests_of, image_digests
 
 _DECODER = msgspec.msgpack.Decoder(SliceVerdict)
-_Scored = tuple[bytes, SliceVerdict]
-"""A slice's pixel digest and its verdict."""
+
+
+class _Scored(NamedTuple):
+    pixels: bytes
+    """Their digest."""
+    verdict: SliceVerdict
+    unread: Skipped | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,8 @@ class ScoredSeries:
     verdict: SeriesVerdict
     fingerprint: str
     """Names the pixels, wherever their files lie. Reviews are filed under it."""
+    unreadable: tuple[Skipped, ...]
+    """The files that gave a header but no pixels, each once."""
 
     @property
     def card(self) -> Card:
@@ -70,17 +78,10 @@ class ScoredSeries:
     def readable(self) -> bool:
         return not all(verdict.unreadable for verdict in self.slices)
 
-    @property
-    def unreadable(self) -> list[Skipped]:
-        """The files that gave a header but no pixels, each once."""
-        pairs = zip(self.assessed.slices, self.slices, strict=True)
-        causes = {one.path: verdict.reason for one, verdict in pairs if verdict.unreadable}
-        return [Skipped(path, cause, failed=True) for path, cause in causes.items()]
-
 
 def score_slice(model: Model, series: Series, index: int) -> SliceVerdict:
     """The verdict on one slice of `for_verdict(series)`, which the caller passes. Thread-safe."""
-    return _score(model, series, index)[1]
+    return _score(model, series, index).verdict
 
 
 def score_series(model: Model, series: Series, progress: Progress = silent) -> ScoredSeries:
@@ -141,10 +142,11 @@ def _ahead(futures: Iterable[Future[_Scored]], count: int) -> Iterator[_Scored]:
 
 
 def _conclude(model: Model, source: Series, assessed: Series, scored: Sequence[_Scored]) -> ScoredSeries:
-    verdicts = tuple(verdict for _, verdict in scored)
-    pixels = [pixels for pixels, _ in scored] if assessed is source else map(_stored_pixels, source.slices)
+    verdicts = tuple(each.verdict for each in scored)
+    pixels = [each.pixels for each in scored] if assessed is source else map(_stored_pixels, source.slices)
     verdict = assess_series(model, assessed, verdicts)
-    return ScoredSeries(model, source, assessed, verdicts, verdict, _fingerprint(pixels))
+    unread = {each.unread.path: each.unread for each in scored if each.unread}
+    return ScoredSeries(model, source, assessed, verdicts, verdict, _fingerprint(pixels), (*unread.values(),))
 
 
 def _fingerprint(pixels: Iterable[bytes]) -> str:
@@ -164,16 +166,17 @@ def _score(model: Model, series: Series, index: int, read: Callable[[Slice], Ima
         digests, image = digests_of(one, read)
         if (stored := user_cache().get(_verdict_key(model, series, digests))) is not None:
             with suppress(msgspec.DecodeError):
-                return digests.pixels, _DECODER.decode(stored)
+                return _Scored(digests.pixels, _DECODER.decode(stored))
         if image is None:
             # The verdict is filed under what was really read, should the file have changed just now.
             image = read(one)
             digests = image_digests(one, image)
     except UnreadableFile as error:
-        return b"", SliceVerdict(Verdict.NOT_ASSESSED, None, error.reason, unreadable=True)
+        verdict = SliceVerdict(Verdict.NOT_ASSESSED, None, error.reason, unreadable=True)
+        return _Scored(b"", verdict, Skipped(error.path, error.reason, failed=True))
     verdict = assess_image(model, image, series)
     user_cache().put(_verdict_key(model, series, digests), msgspec.msgpack.encode(verdict))
-    return digests.pixels, verdict
+    return _Scored(digests.pixels, verdict)
 
 
 def _verdict_key(model: Model, series: Series, digests: Digests) -> bytes:

@@ -4,6 +4,8 @@ import numpy as np
 
 from tests.core.images.builders import rearranged
 
+SAGITTAL_LAYOUT = (1, 2, 0), (1, 1, 1)
+
 
 def spotted(layout, *, thin=True):
     """Voxels and their LPS affine. A thin volume is resliced for the verdict if it is not stored axially."""

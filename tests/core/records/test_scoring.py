@@ -5,10 +5,12 @@ import sys
 import time
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from pbd_viewer.core.detection.verdicts import Verdict
+from pbd_viewer.core.images import volume
 from pbd_viewer.core.images.orientation import turned
 from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.images.series import Acquisition
@@ -16,7 +18,8 @@ from pbd_viewer.core.library import load_model
 from pbd_viewer.core.progress import Cancelled
 from pbd_viewer.core.records import cache, scoring
 from pbd_viewer.core.records.scoring import score_all, score_series, score_slice
-from tests.core.images.builders import only_series, write_dicom
+from tests.core.export.volumes import SAGITTAL_LAYOUT, spotted
+from tests.core.images.builders import only_series, write_dicom, write_dicom_volume
 from tests.core.records.spots import (
     ASSESSED,
     head,
@@ -142,6 +145,15 @@ def test_a_file_that_vanished_is_not_assessed_and_says_so(tmp_path):
     scored = score_series(load_model(), series)
     assert [verdict.unreadable for verdict in scored.slices] == [False, False, True, False, False, False]
     assert [file.path for file in scored.unreadable] == [str(tmp_path / "2")]
+
+
+def test_the_file_that_spoils_a_resliced_volume_is_named_and_looked_for_once(tmp_path, monkeypatch):
+    series = only_series(write_dicom_volume(tmp_path, *spotted(SAGITTAL_LAYOUT)))
+    (tmp_path / "30").write_bytes(b"")
+    time.sleep(0.05)
+    monkeypatch.setattr(volume, "_load", load := Mock(wraps=volume._load))
+    assert [file.path for file in score_series(load_model(), series).unreadable] == [str(tmp_path / "30")]
+    assert load.call_count == 1
 
 
 def test_many_series_come_in_order_and_an_interrupted_run_resumes(tmp_path):
