@@ -5,14 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import PbdError, printable
 from pbd_viewer.core.images.reformat import for_verdict
 from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.images.series import Series, Skipped, Slice
 from pbd_viewer.core.progress import Progress, silent
-from pbd_viewer.core.validation.labels import Meaning, resolve_labels
+from pbd_viewer.core.validation.labels import Meaning, guess_meaning, resolve_labels
 from pbd_viewer.core.validation.manifest import Row, read_manifest
 from pbd_viewer.core.validation.results import Case
 
@@ -47,7 +48,7 @@ def read_cohort(
         path /= _MANIFEST
     read = _from_folders if path.is_dir() or path.suffix.lower() == ".zip" else _from_manifest
     cases, skipped, notes, used = read(path, meanings or {}, progress)
-    name = path.parent.name if path.name == _MANIFEST else path.stem
+    name = printable(path.parent.name if path.name == _MANIFEST else path.stem)
     return Cohort(str(path), name, tuple(cases), tuple(skipped), (*_read_as(used), *notes), used)
 
 
@@ -57,12 +58,14 @@ Found = tuple[list[Case], list[Skipped], list[str], dict[str, Meaning]]
 def _from_folders(root: Path, told: Mapping[str, Meaning], progress: Progress) -> Found:
     listing = open_paths([root], progress=progress)
     skipped, placed = list(listing.skipped), []
+    if root.is_file():
+        root = _zipped_folder(root, listing.series, told)
     for series in listing.series:
         places = {Path(each.path).relative_to(root).parts[:-1] for each in series.slices}
         # Slices that were sorted into several folders are not one volume to reslice.
         for each in (for_verdict(series) if len(places) == 1 else series).slices:
             parts = Path(each.path).relative_to(root).parts
-            if len(parts) == 1 or any(part.startswith(".") or _MASK.fullmatch(part) for part in parts):
+            if len(parts) == 1 or _mask_or_hidden(parts):
                 skipped.append(
                     Skipped(each.path, "a mask, a hidden file, or not in a class folder", failed=False)
                 )
@@ -89,6 +92,20 @@ def _from_folders(root: Path, told: Mapping[str, Meaning], progress: Progress) -
     return cases, list(dict.fromkeys(skipped)), notes, meanings
 
 
+def _zipped_folder(archive: Path, listed: Iterable[Series], told: Mapping[str, Meaning]) -> Path:
+    """Zipping a cohort puts its own folder above the classes."""
+    places = {Path(each.path).relative_to(archive).parts[:-1] for series in listed for each in series.slices}
+    tops = {place[0] if place else "" for place in places}
+    if len(tops) != 1 or max(map(len, places)) < 2:
+        return archive
+    (top,) = tops
+    return archive if guess_meaning(top) or top.casefold() in map(str.casefold, told) else archive / top
+
+
+def _mask_or_hidden(parts: Iterable[str]) -> bool:
+    return any(part.startswith(".") or _MASK.fullmatch(part) for part in parts)
+
+
 def _from_manifest(manifest: Path, told: Mapping[str, Meaning], progress: Progress) -> Found:
     rows = read_manifest(manifest)
     labelled = [row for row in rows if row.label]
@@ -108,7 +125,7 @@ def _from_manifest(manifest: Path, told: Mapping[str, Meaning], progress: Progre
     for row in wanted:
         found = _slices_of(row, index.get(row.path, []))
         if not found:
-            absent = f"it has no frame {row.frame}" if row.path in index else "no image there"
+            absent = f"it has no frame {row.frame}" if row.frame and row.path in index else "no image there"
             skipped.append(
                 Skipped(row.path, f"{reasons.get(row.path, absent)} (line {row.line})", failed=True)
             )
@@ -152,12 +169,18 @@ def _index(listed: Iterable[Series]) -> dict[str, list[tuple[Series, Slice]]]:
 
 
 def _slices_of(row: Row, found: list[tuple[Series, Slice]]) -> list[tuple[Series, Slice]]:
-    if row.frame is not None:
-        return [(series, each) for series, each in found if each.frame == row.frame]
-    if found and len(found) == len(found[0][0].slices) and found[0][0] is found[-1][0]:
+    chosen = []
+    for series, pairs in groupby(found, lambda pair: pair[0]):
+        slices = [
+            each
+            for _, each in pairs
+            if row.frame in (None, each.frame)
+            and not _mask_or_hidden(each.path.removeprefix(row.path).split(os.sep))
+        ]
         # A whole volume is learnt in the plane in which it will be judged.
-        return [(found[0][0], each) for each in for_verdict(found[0][0]).slices]
-    return found
+        whole = row.frame is None and len(slices) == len(series.slices)
+        chosen += [(series, each) for each in (for_verdict(series).slices if whole else slices)]
+    return chosen
 
 
 def _header_subject(series: Series) -> str:

@@ -7,9 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from json import detect_encoding
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from pbd_viewer.core.errors import PbdError
 
@@ -38,14 +37,19 @@ class Row:
 def read_manifest(manifest: Path) -> list[Row]:
     """The rows that name a file, with paths made absolute."""
     try:
-        text = from_bytes(manifest.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if text is None:
-            raise PbdError(f"{manifest}: not a CSV file; in a spreadsheet, save it as CSV UTF-8")
-        return list(_rows(manifest, str(text)))
+        return list(_rows(manifest, _decoded(manifest.read_bytes())))
     except OSError as error:
         raise PbdError(f"{manifest}: cannot be read ({error.strerror or error})") from error
     except csv.Error as error:
         raise PbdError(f"{manifest}: not a well-formed CSV file ({error})") from error
+
+
+def _decoded(content: bytes) -> str:
+    """Statistical detectors are made for prose, and take some lists of paths in UTF-8 for Windows-1252."""
+    try:
+        return content.decode(detect_encoding(content))
+    except UnicodeDecodeError:
+        return content.decode("cp1252", "replace")
 
 
 def _rows(manifest: Path, text: str) -> Iterator[Row]:
@@ -95,6 +99,8 @@ def _find_header(manifest: Path, lines: list[str]) -> tuple[int, str, list[str]]
             header = _names(next(csv.reader([line], delimiter=separator), []))
             if {"path", "label"} <= _columns(header).keys():
                 return index, separator, header
+    if any("\0" in line for line in lines):
+        raise PbdError(f"{manifest}: not a CSV file; in a spreadsheet, save it as CSV UTF-8")
     raise PbdError(f"{manifest}: no header row names the columns 'path' and 'label'")
 
 

@@ -59,7 +59,7 @@ def measure_cohort(
     kept = np.flatnonzero([isinstance(result, dict) for result in results])
     skipped = (
         *(s for each in cohorts for s in each.skipped),
-        *(r for r in results if isinstance(r, Skipped)),
+        *dict.fromkeys(r for r in results if isinstance(r, Skipped)),
     )
     cases = tuple(listed[index] for index in kept)
     y, in_test = np.array([case.pathological for case in cases], bool), kept >= len(cohort.cases)
@@ -82,7 +82,7 @@ def measure_cohort(
         *counts[1],
         subjects=len(np.unique(groups[~in_test])),
         sites=tuple(sorted({case.site for case in cohort.cases} - {""})),
-        notes=(*(note for each in cohorts for note in each.notes), *notes),
+        notes=(*dict.fromkeys(note for each in cohorts for note in each.notes), *notes),
         skipped=skipped,
     )
     return Samples(cohort.name, cases, y, groups, in_test, measured, census)
@@ -102,7 +102,7 @@ def _measure(slices: Sequence[Slice], names: Sequence[str]) -> list[dict[str, Ar
         try:
             image = read_uncached(each)
         except UnreadableFile as error:
-            results.append(Skipped(each.path, error.reason, failed=True))
+            results.append(Skipped(error.path, error.reason, failed=True))
             continue
         unit = unit_range(analysis_square(image))
         own = {APPEARANCE: appearance(image, unit), _FINGERPRINT: fingerprint(unit)}

@@ -1,5 +1,6 @@
 import shutil
 import unicodedata
+from hashlib import md5
 
 import numpy as np
 import pytest
@@ -7,10 +8,14 @@ from PIL import Image
 
 from benchmarks.inputs import write_series
 from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.images.orientation import plane_of
 from pbd_viewer.core.validation.cohort import read_cohort
 from pbd_viewer.core.validation.labels import UnclearLabels, guess_meaning
+from pbd_viewer.core.validation.manifest import read_manifest
 from pbd_viewer.core.validation.samples import measure_cohort
 from tests.cohorts import head, rows_of, save, write_folders, write_manifest
+from tests.core.export.volumes import SAGITTAL_LAYOUT, spotted
+from tests.core.images.builders import write_dicom_volume, write_nifti
 
 CLEAN = "path,label,subject,site\né/a.png,healthy,Müller,x\né/b.png,tumor,7,y\né/c.png,lesion-free,7,y\n"
 
@@ -181,3 +186,44 @@ def test_a_cohort_of_one_class_is_refused(tmp_path):
     save(head(0), tmp_path / "yes" / "a.png")
     with pytest.raises(PbdError, match="no healthy images"):
         measure_cohort(read_cohort(tmp_path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+def test_paths_that_look_nothing_like_prose_keep_their_letters(tmp_path, encoding):
+    folder = "Ü" if encoding == "cp1252" else "脑"
+    names = [f"{folder}/{md5(bytes([number])).hexdigest()}.png" for number in range(200)]
+    text = "path,label,subject\r\n" + "".join(f"{name},no,{folder}{n}\r\n" for n, name in enumerate(names))
+    (tmp_path / "m.csv").write_bytes(text.encode(encoding))
+    assert [row.path for row in read_manifest(tmp_path / "m.csv")] == [str(tmp_path / name) for name in names]
+
+
+def test_a_zipped_cohort_is_read_from_within_its_own_folder(tmp_path):
+    write_folders(tmp_path / "ward", 2, 1)
+    whole = read_cohort(shutil.make_archive(tmp_path / "whole", "zip", tmp_path, "ward"))
+    assert contents(whole) == contents(read_cohort(tmp_path / "ward"))
+    one_class = read_cohort(shutil.make_archive(tmp_path / "one", "zip", tmp_path / "ward", "yes"))
+    assert [(case.pathological, case.subject) for case in one_class.cases] == [(True, "s1"), (True, "s3")]
+
+
+def test_masks_in_a_folder_that_a_row_names_are_not_learnt(tmp_path):
+    for name in ("p/1.png", "p/1_mask.png", "p/masks/1.png", "named_seg.png"):
+        save(head(0), tmp_path / name)
+    manifest = write_manifest(tmp_path / "m.csv", [("p", "yes"), ("named_seg.png", "no")])
+    paths = [case.slice.path for case in read_cohort(manifest).cases]
+    assert paths == [str(tmp_path / "p" / "1.png"), str(tmp_path / "named_seg.png")]
+
+
+def test_each_volume_that_a_row_names_is_learnt_in_the_axial_plane(tmp_path):
+    (tmp_path / "p").mkdir()
+    for name in ("a.nii", "b.nii"):
+        write_nifti(tmp_path / "p" / name, *spotted(SAGITTAL_LAYOUT))
+    cohort = read_cohort(write_manifest(tmp_path / "m.csv", [("p", "yes")]))
+    assert [plane_of(case.slice.geometry) for case in cohort.cases] == ["axial"] * 2 * 41
+
+
+def test_the_file_that_spoils_a_resliced_volume_is_named_once(tmp_path):
+    write_folders(tmp_path, 2, 1)
+    volume = write_dicom_volume(tmp_path / "yes" / "p", *spotted(SAGITTAL_LAYOUT))
+    cohort = read_cohort(tmp_path)
+    (volume / "30").write_bytes(b"")
+    assert [each.path for each in measure_cohort(cohort).census.skipped] == [str(volume / "30")]
