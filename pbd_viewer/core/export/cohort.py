@@ -31,7 +31,8 @@ class CohortExport:
 
 
 def write_cohort(reviews: Iterable[Review], path: Path, *, overwrite: bool = False) -> CohortExport:
-    rows = []
+    """Give the newest review first: a slice that was reviewed both alone and in a stack gets its label."""
+    rows: dict[tuple[str, int], tuple[Verdict | None, str]] = {}
     left_out: Counter[str] = Counter()
     subjects: dict[str, str] = {"": ""}
     for review in reviews:
@@ -39,14 +40,15 @@ def write_cohort(reviews: Iterable[Review], path: Path, *, overwrite: bool = Fal
             left_out[cause] += 1
             continue
         subject = subjects.setdefault(review.subject, f"subject-{len(subjects):03}")
-        rows += [(one.path, one.frame, review.conclusion, subject) for one in _vouched_for(review)]
-    labels = Counter(label for _, _, label, _ in rows)
+        for one in _vouched_for(review):
+            rows.setdefault((one.path, one.frame), (review.conclusion, subject))
+    labels = Counter(label for label, _ in rows.values())
     result = CohortExport(labels[Verdict.PATHOLOGICAL], labels[Verdict.NO_FINDING], dict(left_out))
     if not rows:
         raise PbdError(f"No review gives a label yet, so there is no cohort to export.{result.omissions}")
     with csv_rows(path, ("path", "frame", "label", "subject"), overwrite=overwrite) as add:
-        for row in rows:
-            add(row)
+        for place, said in rows.items():
+            add((*place, *said))
     return result
 
 

@@ -1,6 +1,7 @@
 """What an export may say of the patient."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import PurePath
 
@@ -24,9 +25,8 @@ def without_identity(text: str, series: Series) -> str:
     paths = {PurePath(one.path) for one in series.slices}
     names = {*map(str, paths), *(str(path.parent) for path in paths if path.parent.name)}
     names |= {path.name for path in paths if path.suffix}
-    for name in sorted(names, key=len, reverse=True):
-        text = text.replace(name, HIDDEN)
-    return without_patient(text, series)
+    pattern = _whole_words(_telling(name for name in names if name in text))
+    return without_patient(pattern.sub(HIDDEN, text) if pattern else text, series)
 
 
 def series_title(series: Series, *, identity: bool) -> str:
@@ -44,9 +44,16 @@ def _pattern_of(patient: Patient) -> re.Pattern[str] | None:
     year, month, day = born[:4], born[4:6], born[6:]
     dates = [(year, month, day), (day, month, year), (month, day, year)] if len(born) == 8 else []
     words = {patient.id, *re.split(r"[\s^=,]+", patient.name)}
-    # Initials and short numbers are no identity, and would eat into ordinary text.
-    words = {word for word in words if len(word) > (2 if word.isascii() else 1)}
-    choices = [*map(re.escape, sorted(words, key=len, reverse=True)), *("[-./]?".join(d) for d in dates)]
+    return _whole_words([*_telling(words), *("[-./]?".join(date) for date in dates)])
+
+
+def _telling(words: Iterable[str]) -> list[str]:
+    """Initials and short numbers are no identity, and would eat into ordinary text."""
+    long = (word for word in words if len(word) > (2 if word.isascii() else 1))
+    return list(map(re.escape, sorted(long, key=len, reverse=True)))
+
+
+def _whole_words(choices: list[str]) -> re.Pattern[str] | None:
     if not choices:
         return None
     return re.compile(f"(?<![a-z0-9])(?:{'|'.join(choices)})(?![a-z0-9])", re.IGNORECASE)

@@ -60,3 +60,11 @@ def test_training_reads_the_cohort_with_one_nameless_subject_for_each_patient(tm
     assert cohort.skipped == ()
     assert sorted(case.pathological for case in cohort.cases) == [False] * 6 + [True] * 4
     assert {case.subject for case in cohort.cases} == {"subject-001", "subject-002"}
+
+
+def test_a_picture_reviewed_alone_and_in_a_stack_has_the_newer_label(tmp_path):
+    first, _ = (write_picture(tmp_path / "p" / f"{seed}.png", seed) for seed in range(2))
+    Reader().give(scored_at(tmp_path / "p", stack=True), Opinion.AGREE)
+    Reader().give(scored_at(first), Opinion.DISAGREE)
+    assert labels(tmp_path) == {"0.png": "pathological", "1.png": "no-finding"}
+    assert len(read_cohort(tmp_path / "cohort.csv").cases) == 2

@@ -157,3 +157,13 @@ def test_orthanc_files_the_objects_under_the_sources_study(tmp_path, monkeypatch
         ["ID778899", "1.2.3", ["MR", "OT", "SEG", "SR"]],
         ["ID778899", "1.2.9", ["MR"]],
     ]
+
+
+def test_a_private_class_and_a_decimal_comma_are_no_obstacle(tmp_path):
+    private = "1.3.46.670589.11.0.0.12.4"
+    path = write_dicom(tmp_path / "a", head(spot=255), SOPClassUID=private, SliceThickness="4.75")
+    path.write_bytes(path.read_bytes().replace(b"4.75", b"4,75"))
+    report, _, segmentation = export(path, tmp_path / "out")
+    classes = {each.value for each in report.iterall() if each.keyword == "ReferencedSOPClassUID"}
+    assert classes == {private}
+    assert segmentation.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0].SliceThickness == 4.75

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.errors import PbdError
-from pbd_viewer.core.export.identity import without_patient
+from pbd_viewer.core.export.identity import without_identity, without_patient
 from pbd_viewer.core.export.report.document import write_report
 from pbd_viewer.core.export.report.fonts import families_for
 from pbd_viewer.core.export.report.options import ReportOptions
@@ -131,3 +131,13 @@ def test_old_outlines_are_not_drawn_on_a_file_that_has_changed(tmp_path):
     write_picture(tmp_path / "a.png", seed=1)
     with pytest.raises(PbdError, match="changed since its verdict"):
         write_report(scored, tmp_path / "r.pdf")
+
+
+@pytest.mark.parametrize(
+    ("folder", "kept"),
+    [("a", "a small mass, Ross"), ("mal", "a small mass, Ross"), ("Ross", "a small mass, [hidden]")],
+)
+def test_a_short_folder_name_does_not_eat_into_a_note(tmp_path, monkeypatch, folder, kept):
+    write_exam(tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    assert without_identity("a small mass, Ross", scored_at(folder).source) == kept

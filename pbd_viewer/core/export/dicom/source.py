@@ -11,6 +11,7 @@ from pydicom.uid import MRImageStorage
 
 from pbd_viewer import DISCLAIMER, __version__
 from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.images.dicom.values import number
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.images.tags import read_dataset
 from pbd_viewer.core.models.card import Card
@@ -56,7 +57,7 @@ class Source:
         for groups in ("SharedFunctionalGroupsSequence", "PerFrameFunctionalGroupsSequence"):
             for group in self.header.get(groups, [])[:1]:
                 holders += group.get("PixelMeasuresSequence", [])
-        return next((abs(float(each.SliceThickness)) for each in holders if each.get("SliceThickness")), None)
+        return next((abs(mm) for each in holders if (mm := _number(each, "SliceThickness"))), None)
 
     @property
     def files(self) -> list[Dataset]:
@@ -93,6 +94,11 @@ class Source:
         return made
 
 
+def _number(dataset: Dataset, keyword: str) -> float | None:
+    """As tolerantly as the images were read."""
+    return number(str(dataset.get(keyword)).encode("ascii", "replace"))
+
+
 def _modernise(dataset: Dataset, element: DataElement) -> None:
     """Respell what was copied from the source, without changing what it says."""
     if element.VR == "PN" and element.VM:
@@ -112,7 +118,7 @@ def read_source(series: Series) -> Source:
             header = read_dataset(one)
             if missing := [keyword for keyword in _NEEDED if not header.get(keyword)]:
                 raise PbdError(f"{one.path}: it has no {missing[0]}, so no DICOM object can refer to it")
-            many = int(header.get("NumberOfFrames") or 1) > 1
+            many = (_number(header, "NumberOfFrames") or 1) > 1
             files[one.path] = (header.SOPClassUID, header.SOPInstanceUID, many)
     references = tuple(
         Reference(*files[one.path][:2], one.frame if files[one.path][2] else None) for one in series.slices
@@ -120,11 +126,11 @@ def read_source(series: Series) -> Source:
     return Source(read_dataset(first), references)
 
 
-def new_series(number: int, what: str) -> dict[str, Any]:
+def new_series(series_number: int, what: str) -> dict[str, Any]:
     """The arguments that highdicom's constructors share."""
     return {
         "series_instance_uid": hd.UID(),
-        "series_number": number,
+        "series_number": series_number,
         "series_description": f"{PRODUCT} {what} - RESEARCH ONLY",
         "sop_instance_uid": hd.UID(),
         "instance_number": 1,

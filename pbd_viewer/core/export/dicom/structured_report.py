@@ -8,6 +8,7 @@ from highdicom import sr
 from pydicom import Dataset
 from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
+from pydicom.uid import MRImageStorage
 
 from pbd_viewer import __version__
 from pbd_viewer.core.detection.contours import regions_above
@@ -94,12 +95,15 @@ def _lesion_groups(
         ring = region.rings[0]
         ring = np.vstack([ring[: -1 : len(ring) // _MOST_POINTS + 1], ring[:1]])
         frames = [reference.frame] if reference.frame else None
-        image = sr.SourceImageForRegion(reference.sop_class, reference.sop_instance, frames)
+        # highdicom looks the class up, and knows no private one.
+        image = sr.SourceImageForRegion(MRImageStorage, reference.sop_instance, frames)
+        outline = sr.ImageRegion(sr.GraphicTypeValues.POLYLINE, ring, image)
+        reference.write_into(outline.ContentSequence[0].ReferencedSOPSequence[0])
         area = one.spacing_mm and round(region.area * one.spacing_mm[0] * one.spacing_mm[1], 1)
         groups.append(
             sr.PlanarROIMeasurementsAndQualitativeEvaluations(
                 tracking_identifier=sr.TrackingIdentifier(hd.UID(), f"Slice {index + 1}, outline {number}"),
-                referenced_region=sr.ImageRegion(sr.GraphicTypeValues.POLYLINE, ring, image),
+                referenced_region=outline,
                 finding_type=LESION,
                 measurements=[sr.Measurement(codes.SCT.Area, area, codes.UCUM.SquareMillimeter)]
                 if area
