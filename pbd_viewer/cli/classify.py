@@ -9,19 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from pbd_viewer.cli import console
-from pbd_viewer.cli.verdicts import (
-    chosen_model,
-    input_files,
-    model_option,
-    read_headers,
-    series_label,
-    wrong_usage,
-)
+from pbd_viewer.cli.verdicts import chosen_model, input_files, model_option, series_label
 
 if TYPE_CHECKING:
     from pbd_viewer.core.records.scoring import ScoredSeries
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -29,13 +20,10 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @model_option
 @console.stack_option
 @click.option(
-    "--masks",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Write a PNG mask for each single-frame input.",
+    "--masks", metavar="DIR", type=console.FOLDER, help="Write a PNG mask for each single-frame input."
 )
-@click.option("--csv", "slice_csv", type=_FILE, help="Write a table with a row for each slice.")
-@click.option("--series-csv", type=_FILE, help="Write a table with a row for each series.")
+@click.option("--csv", "slice_csv", type=console.FILE, help="Write a table with a row for each slice.")
+@click.option("--series-csv", type=console.FILE, help="Write a table with a row for each series.")
 @click.option("--threads", type=click.IntRange(1), help="How many cores to use; all by default.")
 @console.overwrite_option
 @console.json_option
@@ -59,26 +47,23 @@ def classify(
     from pbd_viewer.core.records.scoring import score_all
 
     model = chosen_model(model_name)
-    listing = read_headers(paths, stack)
+    listing = console.read_headers(paths, stack)
     skipped = list(listing.skipped)
-    with ExitStack() as outputs:
-        sinks: list[tables.Table] = []
-        with wrong_usage():
-            targets = [path for path in (slice_csv, series_csv) if path]
-            if masks:
-                from pbd_viewer.core.export.mask_pictures import mask_paths, write_masks
-                from pbd_viewer.core.export.stored_masks import draws_outlines
+    sinks: list[tables.Table] = []
+    targets = [path for path in (slice_csv, series_csv) if path]
+    if masks:
+        from pbd_viewer.core.export.mask_pictures import mask_paths, write_masks
+        from pbd_viewer.core.export.stored_masks import draws_outlines
 
-                if not draws_outlines(model.card):
-                    console.say(f"{model.card.title} draws no outlines, so every mask is empty.", err=True)
-                pictures = mask_paths(listing, paths, masks)
-                if len(pictures) < sum(len(series.slices) for series in listing.series):
-                    console.say(
-                        "Files of several frames get no PNG mask; `pbd export` writes theirs.", err=True
-                    )
-                targets.extend(pictures.values())
-                sinks.append(lambda scored: write_masks(scored, pictures, overwrite=overwrite))
-            check_targets(targets, input_files(listing, model_name), overwrite=overwrite)
+        if not draws_outlines(model.card):
+            console.say(f"{model.card.title} draws no outlines, so every mask is empty.", err=True)
+        pictures = mask_paths(listing, paths, masks)
+        if len(pictures) < sum(len(series.slices) for series in listing.series):
+            console.say("Files of several frames get no PNG mask; `pbd export` writes theirs.", err=True)
+        targets.extend(pictures.values())
+        sinks.append(lambda scored: write_masks(scored, pictures, overwrite=overwrite))
+    check_targets(targets, input_files(listing, model_name), overwrite=overwrite)
+    with ExitStack() as outputs:
         for path, table in ((slice_csv, tables.slice_table), (series_csv, tables.series_table)):
             if path:
                 sinks.append(outputs.enter_context(table(path, overwrite=overwrite)))

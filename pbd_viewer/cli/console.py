@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -12,8 +13,11 @@ import click
 from pbd_viewer.core.errors import printable
 
 if TYPE_CHECKING:
-    from pbd_viewer.core.images.series import Skipped
+    from pbd_viewer.core.images.series import Listing, Skipped
     from pbd_viewer.core.progress import Progress
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -55,3 +59,10 @@ def progress_bar(description: str, unit: str = "it") -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield advance
+
+
+def read_headers(paths: Sequence[str], stack: bool) -> Listing:
+    from pbd_viewer.core.images.scan import open_paths
+
+    with progress_bar("Reading headers", "file") as progress:
+        return open_paths(paths, stack=stack, progress=progress)

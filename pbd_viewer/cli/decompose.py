@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from pbd_viewer.cli.console import overwrite_option, report_skipped, say, stack_option
+from pbd_viewer.cli.console import FILE, overwrite_option, report_skipped, say, stack_option
 from pbd_viewer.core.errors import PbdError, UnreadableFile
 from pbd_viewer.core.wavelets import settings
 from pbd_viewer.core.wavelets.settings import Style, Transform
@@ -15,8 +15,6 @@ from pbd_viewer.core.wavelets.settings import Style, Transform
 if TYPE_CHECKING:
     from pbd_viewer.core.images.image import Image
     from pbd_viewer.core.images.series import Series, Skipped
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _choice(name: str, choices: object, help: str) -> Any:
@@ -27,9 +25,7 @@ def _choice(name: str, choices: object, help: str) -> Any:
 
 @click.command()
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
-@click.option(
-    "-o", "--output", type=_FILE, required=True, metavar="FIGURE", help="A .png, .svg or .pdf file."
-)
+@click.option("-o", "--output", type=FILE, required=True, metavar="FIGURE", help="A .png, .svg or .pdf file.")
 @click.option(
     "--wavelet",
     "wavelets",
@@ -52,7 +48,7 @@ def _choice(name: str, choices: object, help: str) -> Any:
 @click.option(
     "--slice", "number", type=click.IntRange(1), help="Of each series, from 1.  [default: the middle]"
 )
-@click.option("--coefficients", type=_FILE, metavar="FILE.npz", help="Also write the coefficients.")
+@click.option("--coefficients", type=FILE, metavar="FILE.npz", help="Also write the coefficients.")
 @stack_option
 @overwrite_option
 def decompose(
@@ -83,9 +79,9 @@ def decompose(
 
     try:
         transforms = [Transform(name.strip().lower(), level, mode, full_size) for name in wavelets]
-        figure_format(output)
     except PbdError as error:
         raise click.UsageError(str(error)) from None
+    figure_format(output)
     outputs = [output, *filter(None, [coefficients])]
     # One at a time, since two slices of one series are two rows here.
     listings = [open_paths([path], stack=stack) for path in paths]

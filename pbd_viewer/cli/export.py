@@ -13,14 +13,11 @@ from pbd_viewer.cli.verdicts import model_option, one_verdict, series_option, st
 @click.option(
     "--dicom",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=console.FOLDER,
     help="Write a structured report, a segmentation and a secondary capture, with the patient's identity.",
 )
 @click.option(
-    "--nifti",
-    metavar="FILE.nii.gz",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the mask in the source's geometry.",
+    "--nifti", metavar="FILE.nii.gz", type=console.FILE, help="Write the mask in the source's geometry."
 )
 @model_option
 @console.stack_option
@@ -41,9 +38,12 @@ def export(
 
     if not (dicom or nifti):
         raise click.UsageError("Say what to write: --dicom DIR, --nifti FILE.nii.gz or both.")
-    outputs = [nifti] if nifti else []
-    if dicom:
-        outputs += [dicom / name for name in NAMES]
+    outputs = [dicom / name for name in NAMES] if dicom else []
+    if nifti:
+        from pbd_viewer.core.export.nifti import check_nifti_name, write_nifti_mask
+
+        check_nifti_name(nifti)
+        outputs.append(nifti)
     scored, skipped = one_verdict(path, model_name, series, outputs, stack=stack, overwrite=overwrite)
     if dicom:
         from pbd_viewer.core.export.dicom.objects import write_dicom_objects
@@ -53,8 +53,6 @@ def export(
         written = write_dicom_objects(scored, dicom, review=stored_review(scored), overwrite=overwrite)
         console.say(f"Wrote {', '.join(map(str, written.paths))}. {written.remark}".strip(), err=True)
     if nifti:
-        from pbd_viewer.core.export.nifti import write_nifti_mask
-
         write_nifti_mask(scored, nifti, overwrite=overwrite)
         console.say(f"Wrote {nifti}", err=True)
     console.report_skipped(skipped)

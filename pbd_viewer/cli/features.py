@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pbd_viewer.cli.console import json_option, print_json, report_skipped, say
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.cli.console import json_option, print_json, say
+from pbd_viewer.cli.verdicts import chosen_model
+from pbd_viewer.core.errors import PbdError, WrongUsage
 from pbd_viewer.core.methods.catalogue import MAIN_METHOD, find_method
 
 if TYPE_CHECKING:
@@ -50,12 +51,11 @@ def features(
         raise click.BadParameter(f"{file} is a folder; name one image", param_hint="FILE")
     image = _read(file, frame)
     if model:
-        from pbd_viewer.core.library import load_model
         from pbd_viewer.core.methods.explain import explain
 
-        explanation = explain(loaded := load_model(model), image)
+        explanation = explain(loaded := chosen_model(model), image)
         if explanation is None:
-            raise PbdError(f"{model}: this model outlines lesions, and has no features to list")
+            raise WrongUsage(f"{model}: this model outlines lesions, and has no features to list")
         name, names, unit = loaded.card.method, explanation.names, explanation.unit
         columns = {"values": explanation.values.tolist(), "push": explanation.push.tolist()}
     else:
@@ -70,14 +70,9 @@ def features(
 
 
 def _read(file: str, number: int | None) -> Image:
-    from pbd_viewer.core.images.read import read_image
-    from pbd_viewer.core.images.scan import open_paths
+    from pbd_viewer.core.images.read import read_image, slices_of
 
-    listing = open_paths([file])
-    slices = [each for series in listing.series for each in series.slices]
-    if not slices:
-        report_skipped(listing.skipped)
-        raise PbdError(f"{file}: no image was found there")
+    slices = slices_of(file)
     if (number or 1) > len(slices):
         raise click.BadParameter(f"{file} ends at slice {len(slices)}", param_hint="--slice")
     if len(slices) > 1 and number is None:

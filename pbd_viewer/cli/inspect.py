@@ -11,6 +11,7 @@ from pbd_viewer.cli.console import (
     paths_argument,
     print_json,
     progress_bar,
+    read_headers,
     report_skipped,
     say,
     stack_option,
@@ -31,10 +32,8 @@ def inspect(paths: tuple[str, ...], stack: bool, as_json: bool) -> None:
     Every frame is read, so a damaged one is found. Sizes are those of the displayed image.
     """
     from pbd_viewer.core.images.inventory import take_inventory
-    from pbd_viewer.core.images.scan import open_paths
 
-    with progress_bar("Listing", "file") as progress:
-        listing = open_paths(paths, stack=stack, progress=progress)
+    listing = read_headers(paths, stack)
     with progress_bar("Reading", "slice") as progress:
         inventory = take_inventory(listing, progress)
     if as_json:

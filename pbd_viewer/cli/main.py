@@ -2,13 +2,14 @@
 
 import errno
 import importlib
+import io
 import sys
 
 import click
 
 from pbd_viewer import DISCLAIMER, __version__
 from pbd_viewer.cli.console import say
-from pbd_viewer.core.errors import PbdError, RefusedOutput
+from pbd_viewer.core.errors import PbdError, WrongUsage
 from pbd_viewer.core.images.isolation import serve_if_asked
 
 COMMANDS = (
@@ -40,7 +41,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PbdError as error:
             say(f"Error: {error}", err=True)
-            raise SystemExit(2 if isinstance(error, RefusedOutput) else 1) from None
+            raise SystemExit(2 if isinstance(error, WrongUsage) else 1) from None
 
 
 @click.group(cls=_Commands, epilog=DISCLAIMER, context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,6 +52,9 @@ def pbd() -> None:
 
 def main() -> None:
     serve_if_asked()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name or a description may have letters that the terminal's or the pipe's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         pbd(prog_name="pbd")
     except Exception as error:

@@ -10,9 +10,7 @@ from pbd_viewer.cli.verdicts import model_option, one_verdict, series_option, st
 
 @click.command()
 @click.argument("path")
-@click.option(
-    "-o", "--output", required=True, metavar="FILE.pdf", type=click.Path(dir_okay=False, path_type=Path)
-)
+@click.option("-o", "--output", required=True, metavar="FILE.pdf", type=console.FILE)
 @model_option
 @console.stack_option
 @series_option

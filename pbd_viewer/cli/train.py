@@ -15,6 +15,7 @@ from pbd_viewer.cli.console import (
     say,
 )
 from pbd_viewer.core.atomic import check_targets
+from pbd_viewer.core.errors import printable
 from pbd_viewer.core.methods.catalogue import MAIN_METHOD
 from pbd_viewer.core.methods.method import Method
 
@@ -66,13 +67,13 @@ def train(
     manifests = filter(None, (options["cohort"], options["test"]))
     check_targets([output], [*manifests, *(case.slice.file for case in samples.cases)], overwrite=overwrite)
     with progress_bar("Training", "fold") as progress:
-        source = TrainingSet(samples.name, credit, terms)
+        source = TrainingSet(samples.name, printable(credit), printable(terms))
+        name = printable(output.stem)
         trained = train_on(
-            samples, method, plan, name=output.stem, validated=validated, credit=source, progress=progress
+            samples, method, plan, name=name, validated=validated, credit=source, progress=progress
         )
     write_model_file(trained.model_file, output, overwrite=overwrite)
-    if add:
-        keep_model(trained.model_file, output.stem)
+    kept = Path(keep_model(trained.model_file, output.stem).reference).stem if add else ""
     card, validation = trained.model_file.card, trained.validation
     if as_json:
         figures = summary.as_json(validation) if validation else None
@@ -83,4 +84,6 @@ def train(
         print_validations([validation])
     settings = ", ".join(f"{key} = {value}" for key, value in card.settings.items())
     say(f"\nSaved {output}. {card.record}\nSettings: {settings}", err=True)
+    if add:
+        say(f"Added to your models as {kept}: pbd classify --model {kept}", err=True)
     report_skipped(samples.census.skipped)

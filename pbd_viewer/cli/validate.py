@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from pbd_viewer.cli.cohorts import MethodName, cohort_options, print_validations, read_plan, read_samples
-from pbd_viewer.cli.console import json_option, overwrite_option, print_json, progress_bar, report_skipped
+from pbd_viewer.cli.console import (
+    FOLDER,
+    json_option,
+    overwrite_option,
+    print_json,
+    progress_bar,
+    report_skipped,
+)
 from pbd_viewer.core.atomic import check_targets
 from pbd_viewer.core.methods.catalogue import MAIN_METHOD
 from pbd_viewer.core.methods.method import Method
@@ -23,9 +30,7 @@ from pbd_viewer.core.methods.method import Method
     help="Repeat it to compare methods on the same folds; the JSON is then a list.",
 )
 @cohort_options
-@click.option(
-    "--plots", type=click.Path(file_okay=False, path_type=Path), help="Write plots and figures here."
-)
+@click.option("--plots", type=FOLDER, help="Write plots and figures here.")
 @click.option("--plot-format", type=click.Choice(["png", "pdf", "svg"]), default="png", show_default=True)
 @overwrite_option
 @json_option

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pbd_viewer.cli import console
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import PbdError, WrongUsage
 
 if TYPE_CHECKING:
     from pbd_viewer.core.detection.model import Model
@@ -29,32 +28,17 @@ series_option = click.option(
 )
 
 
-@contextmanager
-def wrong_usage() -> Iterator[None]:
-    """An option that is refused before any work ends with status 2; 1 is for unreadable images."""
-    try:
-        yield
-    except PbdError as error:
-        console.say(f"Error: {error}", err=True)
-        raise SystemExit(2) from None
-
-
 def chosen_model(name: str | None) -> Model:
     from pbd_viewer.core.library import load_model
 
-    with wrong_usage():
+    try:
         return load_model() if name is None else load_model(name)
+    except PbdError as error:
+        raise WrongUsage(str(error)) from error
 
 
 def input_files(listing: Listing, model_name: str | None) -> set[str]:
     return listing.files() | set(filter(None, [model_name]))
-
-
-def read_headers(paths: Sequence[str], stack: bool) -> Listing:
-    from pbd_viewer.core.images.scan import open_paths
-
-    with console.progress_bar("Reading headers", "file") as progress:
-        return open_paths(paths, stack=stack, progress=progress)
 
 
 def one_verdict(
@@ -68,28 +52,28 @@ def one_verdict(
 ) -> tuple[ScoredSeries, list[Skipped]]:
     """The series that a command is to export, once its outputs have passed their checks."""
     from pbd_viewer.core.atomic import check_targets
+    from pbd_viewer.core.images.inventory import is_listed
     from pbd_viewer.core.records.scoring import score_all
     from pbd_viewer.core.records.worklist import entry_of, suspicion
 
     model = chosen_model(model_name)
-    listing = read_headers([path], stack)
-    with wrong_usage():
-        check_targets(outputs, input_files(listing, model_name), overwrite=overwrite)
-        candidates = listing.series if which is None or not listing.series else [_named(listing, which)]
+    listing = console.read_headers([path], stack)
+    check_targets(outputs, input_files(listing, model_name), overwrite=overwrite)
+    candidates = listing.series if which is None or not listing.series else [_named(listing, which)]
     skipped = list(listing.skipped)
-    best = None
+    best, number, count = None, 0, 0
     with console.progress_bar("Classifying", "slice") as progress:
         for scored in score_all(model, candidates, progress):
             skipped += scored.unreadable
+            count += scored.readable or is_listed(scored.source)
             if scored.readable and (best is None or suspicion(entry_of(scored)) > suspicion(entry_of(best))):
-                best = scored
+                best, number = scored, count
     if best is None:
         console.report_skipped(skipped)
         raise PbdError(f"{path}: no image was found there")
-    if len(candidates) > 1:
-        number = listing.series.index(best.source) + 1
+    if count > 1:
         console.say(
-            f"Of {len(candidates)} series, this is about the most suspicious alone: number {number}, "
+            f"Of {count} series, this is about the most suspicious alone: number {number}, "
             f"{series_label(best.source)}. --series chooses another.",
             err=True,
         )
@@ -119,11 +103,14 @@ def stored_review(scored: ScoredSeries) -> Review | None:
 
 
 def _named(listing: Listing, which: str) -> Series:
-    if which.isdecimal() and 1 <= int(which) <= len(listing.series):
-        return listing.series[int(which) - 1]
+    from pbd_viewer.core.images.inventory import is_listed
+
+    if which.isdecimal():
+        for number, series in enumerate(filter(is_listed, listing.series), 1):
+            if number == int(which):
+                return series
     found = [series for series in listing.series if series.uid == which]
     if len(found) != 1:
-        raise PbdError(
-            f"{len(found)} series have the UID {which}; give a number from 1 to {len(listing.series)}"
-        )
+        count = sum(map(is_listed, listing.series))
+        raise WrongUsage(f"{len(found)} series have the UID {which}; give a number from 1 to {count}")
     return found[0]

@@ -6,24 +6,27 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from pbd_viewer.core.errors import PbdError, RefusedOutput
+from pbd_viewer.core.errors import PbdError, WrongUsage
 
 
 def check_targets(targets: Sequence[Path], inputs: Iterable[str | Path] = (), *, overwrite: bool) -> None:
     """Refuse output paths before the work begins. No input is replaced, under whatever name or link."""
     if len({os.path.realpath(target) for target in targets}) < len(targets):
-        raise RefusedOutput("Two outputs have one name; give each its own.")
+        raise WrongUsage("Two outputs have one name; give each its own.")
     if existing := dict(_identities(targets)):
         for identity, path in _identities(inputs):
             if identity in existing:
-                raise RefusedOutput(
-                    f"{path}: this is an input, and is never overwritten; choose another place"
-                )
+                raise WrongUsage(f"{path}: this is an input, and is never overwritten; choose another place")
     for target in targets:
         if os.path.isdir(target):
-            raise RefusedOutput(f"{target}: this is a folder; give a file name")
+            raise WrongUsage(f"{target}: this is a folder; give a file name")
+        if os.path.exists(target) and not os.path.isfile(target):
+            raise WrongUsage(f"{target}: this is a device or a pipe; give the name of a file")
+        folder = next(filter(os.path.exists, target.parents), os.curdir)
+        if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+            raise WrongUsage(f"{target}: cannot be written ({folder} is read-only, or not a folder)")
         if os.path.lexists(target) and not overwrite:
-            raise RefusedOutput(f"{target}: the file exists; choose another name, or use --overwrite")
+            raise WrongUsage(f"{target}: the file exists; choose another name, or use --overwrite")
 
 
 def _identities(paths: Iterable[str | Path]) -> Iterator[tuple[tuple[int, int], str | Path]]:

@@ -5,8 +5,8 @@ class PbdError(Exception):
     """Something the user can act on. The message names the file, if there is one, and the cause."""
 
 
-class RefusedOutput(PbdError):
-    """An output path that must not be written to. For a command, that is wrong usage."""
+class WrongUsage(PbdError):
+    """A request that is refused before any work, such as for an output that is in the way."""
 
 
 class UnreadableFile(PbdError):

@@ -1,6 +1,7 @@
 """The models that can be chosen: the shipped ones and the user's own."""
 
 import logging
+import os
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
@@ -63,7 +64,7 @@ def keep_model(model_file: ModelFile, name: str) -> ModelEntry:
     """Store a model in the user's folder. If another has its name, this one gets a number."""
     stem = "".join(letter if letter.isalnum() or letter in "-_" else "-" for letter in name)[:80].strip("-")
     path, number = models_folder() / f"{stem or 'model'}{SUFFIX}", 1
-    while path.exists():
+    while path.exists() or (MODELS / path.name).exists():
         if _holds(path, model_file):
             break
         number += 1
@@ -84,7 +85,7 @@ def _locate(reference: str) -> Path:
     named = {path.stem: path for folder in (models_folder(), MODELS) for path in folder.glob(f"*{SUFFIX}")}
     if reference in named and named[reference].parent == MODELS:
         return named[reference]
-    if Path(reference).is_file():
+    if os.path.isfile(reference):
         return Path(reference).absolute()
     if reference in named:
         return named[reference]

@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ import pywt
 from click.testing import CliRunner
 
 from pbd_viewer.cli.main import pbd
+from pbd_viewer.core.library import load_model
 from tests.cohorts import head, save, write_folders
 
 
@@ -109,3 +112,17 @@ def test_unclear_classes_are_named_with_the_way_out(tmp_path):
         run("validate", tmp_path, "--method", "we-pnn", "--healthy", "a", "--pathological", "b").exit_code
         == 0
     )
+
+
+def test_a_model_whose_name_is_taken_is_added_under_one_that_is_told(cohort, tmp_path):
+    for method, name in (("we-pnn", "cnn-2"), ("wpse-svm", "cnn-3")):
+        options = "--no-validate", "--add", "--overwrite"
+        result = run("train", cohort, "--method", method, "-o", tmp_path / "cnn.pbdmodel", *options)
+        assert f"--model {name}" in result.stderr
+        assert load_model(name).card.method == method
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_names_that_are_not_unicode_do_not_cost_the_training(cohort, tmp_path):
+    folder = cohort.rename(tmp_path / os.fsdecode(b"sal\xe9"))
+    assert run("train", folder, "--method", "we-pnn", "-o", f"{folder}.pbdmodel").exit_code == 0

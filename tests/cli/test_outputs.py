@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -25,7 +28,10 @@ def run(tmp_path, monkeypatch):
         ("decompose scans -o taken.png", "--overwrite"),
         ("train scans -o own.pbdmodel", "--overwrite"),
         ("report scans -o report.txt", ".pdf"),
+        ("export scans --dicom out --nifti mask.txt", ".nii"),
+        ("train scans -o taken.png/own.pbdmodel", "not a folder"),
         ("features scans", "is a folder"),
+        ("features scans/00001.png --model nonesuch", "no such model"),
     ],
 )
 def test_wrong_usage_changes_no_file(run, tmp_path, command, cause):
@@ -35,3 +41,16 @@ def test_wrong_usage_changes_no_file(run, tmp_path, command, cause):
     before, result = contents(), run(command)
     assert (result.exit_code, contents()) == (2, before)
     assert cause in result.stderr
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_not_replaced_by_a_file(run, tmp_path):
+    os.mkfifo("pipe")
+    assert run("classify scans --csv pipe --overwrite").exit_code == 2
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(run):
+    os.rename("scans", "脑")
+    command = [sys.executable, "-c", "from pbd_viewer.cli.main import main; main()", "inspect", "脑"]
+    assert rb"\u8111" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

@@ -3,7 +3,7 @@ import pydicom
 from click.testing import CliRunner
 
 from pbd_viewer.cli.main import pbd
-from tests.core.records.spots import spot_detector, write_exam  # noqa: F401
+from tests.core.records.spots import spot_detector, write_exam, write_picture  # noqa: F401
 
 
 def run(*arguments):
@@ -50,3 +50,11 @@ def test_export_says_that_dicom_objects_keep_identity_and_cover_one_series(tmp_p
 
 def test_export_with_nothing_to_write_is_wrong_usage(tmp_path):
     assert run("export", tmp_path).exit_code == 2
+
+
+def test_series_are_counted_as_inspect_lists_them_past_a_damaged_one(tmp_path):
+    pictures = [write_picture(tmp_path / "in" / f"{n}.png", n, spot=255 * (n == 2)) for n in range(3)]
+    pictures[0].write_bytes(pictures[0].read_bytes()[:200])
+    assert "number 2, " in run("export", tmp_path / "in", "--nifti", tmp_path / "m.nii").stderr
+    run("export", tmp_path / "in", "--nifti", tmp_path / "n.nii", "--series", 2)
+    assert nibabel.load(tmp_path / "n.nii").get_fdata().sum() == 20

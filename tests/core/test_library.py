@@ -100,7 +100,7 @@ def test_an_added_model_is_listed_once_and_never_replaces_another():
         first.reference,
         second.reference,
     }
-    assert [load_model(name).card.title for name in ("wpte-fsvm", "wpte-fsvm-2")] == ["WPTE + FSVM", "Mine"]
+    assert [load_model(name).card.title for name in ("wpte-fsvm", "wpte-fsvm-3")] == ["WPTE + FSVM", "Mine"]
 
 
 def test_an_unknown_name_lists_the_models():

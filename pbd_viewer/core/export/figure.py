@@ -18,7 +18,7 @@ from matplotlib.patches import Rectangle
 
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.atomic import atomic_write
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import PbdError, WrongUsage
 from pbd_viewer.core.export.report.fonts import families_for, is_postscript
 from pbd_viewer.core.wavelets.mosaic import Mosaic
 from pbd_viewer.core.wavelets.rows import Row
@@ -52,7 +52,7 @@ def drawing(**settings: Any) -> Iterator[None]:
 
 def figure_format(path: Path) -> str:
     if path.suffix.lower() not in FORMATS:
-        raise PbdError(f"{path}: a figure's name must end in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}")
+        raise WrongUsage(f"{path}: a figure's name must end in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}")
     return path.suffix.lower()[1:]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import PIL.Image
 
 from pbd_viewer.core.atomic import atomic_write
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import WrongUsage
 from pbd_viewer.core.export.stored_masks import stored_masks
 from pbd_viewer.core.images.picture import EXIF_TURNS, ORIENTATION_TAG
 from pbd_viewer.core.images.series import Listing, Source
@@ -37,7 +37,7 @@ def mask_paths(listing: Listing, given: Iterable[str], folder: Path) -> dict[Sou
         paths[source] = folder / path.parent.relative_to(root) / f"{_SUFFIX.sub('', path.name)}.png"
         name = str(paths[source]) if sys.platform == "linux" else str(paths[source]).casefold()
         if taken.setdefault(name, source) != source:
-            raise PbdError(
+            raise WrongUsage(
                 f"{taken[name].path} and {source.path} would both have the mask {paths[source]}; "
                 "rename one, or give a folder that holds both"
             )

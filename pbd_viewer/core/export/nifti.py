@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.atomic import atomic_write, check_targets
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import PbdError, WrongUsage
 from pbd_viewer.core.export.stored_masks import grid_objection, mask_objection, stored_masks, stored_plane
 from pbd_viewer.core.images.nifti import stored_layout
 from pbd_viewer.core.images.series import Series
@@ -25,11 +25,15 @@ _OFF_GRID = 0.1
 """How far a slice may lie from its place in an even stack, in steps."""
 
 
+def check_nifti_name(path: Path) -> None:
+    if not path.name.lower().endswith((".nii", ".nii.gz")):
+        raise WrongUsage(f"{path}: a NIfTI file's name must end in .nii or .nii.gz")
+
+
 def write_nifti_mask(scored: ScoredSeries, path: Path, *, overwrite: bool = False) -> None:
     """1 within a finding and 0 elsewhere. Nothing but the geometry comes from the source's header."""
     series = scored.source
-    if not path.name.lower().endswith((".nii", ".nii.gz")):
-        raise PbdError(f"{path}: a NIfTI file's name must end in .nii or .nii.gz")
+    check_nifti_name(path)
     if objection := mask_objection(scored) or grid_objection(series):
         raise PbdError(f"{series.slices[0].path}: there is no mask, because {objection}")
     check_targets([path], series.files(), overwrite=overwrite)

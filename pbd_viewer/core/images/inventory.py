@@ -1,5 +1,6 @@
 """A listing in which every frame has been read, so that it also knows of damage past the headers."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -61,6 +62,15 @@ def take_inventory(listing: Listing, progress: Progress = silent) -> Inventory:
         for (path, reason), frames in lost.items()
     )
     return Inventory(tuple(found), (*listing.skipped, *skipped))
+
+
+def is_listed(series: Series) -> bool:
+    """Whether an inventory has the series, as it does if any slice can be read."""
+    for slice in series.slices:
+        with suppress(UnreadableFile):
+            read_uncached(slice)
+            return True
+    return False
 
 
 def _frames(frames: list[int]) -> str:

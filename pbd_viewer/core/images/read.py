@@ -33,9 +33,14 @@ def read_uncached(slice: Slice) -> Image:
 
 def read_first_image(path: str | os.PathLike[str]) -> Image:
     """The image of a file, or the first slice of one that holds several."""
+    return read_image(slices_of(path)[0])
+
+
+def slices_of(path: str | os.PathLike[str]) -> list[Slice]:
+    """Those of every series in a file. Raises `UnreadableFile` if there are none."""
     listing = open_paths([path])
     if listing.series:
-        return read_image(listing.series[0].slices[0])
+        return [slice for series in listing.series for slice in series.slices]
     skipped = max(listing.skipped, key=lambda skipped: skipped.failed, default=None)
     raise UnreadableFile(
         *((skipped.path, skipped.reason) if skipped else (os.fspath(path), "no images in it"))
