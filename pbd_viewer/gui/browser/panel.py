@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Sequence
 
@@ -168,6 +169,10 @@ class Browser(QWidget):
                 self.tree.choose(found)
         self.previews.refresh()
         self._show_problems()
+        if len(batch) >= _BATCH:
+            # Set aside batch by batch, a long listing never piles up for one slow collection.
+            gc.collect()
+            gc.freeze()
 
     def _conclude(self) -> None:
         current = self.tree.currentItem()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
     from pbd_viewer.core.detection.verdicts import SliceVerdict
     from pbd_viewer.core.models.card import Card
     from pbd_viewer.core.records.scoring import ScoredSeries
+
+
+def take_nearest(waiting: list[int], to: int) -> int:
+    """Remove and return the nearest of the sorted `waiting`; of two equally near, the later."""
+    at = bisect_left(waiting, to)
+    earlier = at == len(waiting) or (at > 0 and to - waiting[at - 1] < waiting[at] - to)
+    return waiting.pop(at - earlier)
 
 
 class VerdictFeed(QObject):
@@ -81,17 +89,10 @@ class VerdictFeed(QObject):
 
         model = load_model(reference)
         job.post(setattr, self, "card", model.card)
-        waiting = set(range(len(series.slices)))
+        waiting = list(range(len(series.slices)))
         while waiting:
             job.check()
-            visible = self._visible
-            index = next(
-                at
-                for step in range(visible + len(series.slices) + 1)
-                for at in (visible + step, visible - step)
-                if at in waiting
-            )
-            waiting.remove(index)
+            index = take_nearest(waiting, self._visible)
             version = version_of(series.slices[index])
             job.post(self._receive, index, score_slice(model, series, index), version)
         return score_series(model, source, job.progress) if source.complete else None
