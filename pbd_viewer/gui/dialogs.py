@@ -62,10 +62,9 @@ def ask_file(
 
 
 def ask_folder(parent: QWidget, title: str, then: Callable[[Path], object], start: str = "") -> None:
-    dialog = _file_dialog(parent, title, lambda path: then(Path(path)))
+    dialog = _file_dialog(parent, title, lambda path: then(Path(path)), start)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    dialog.setDirectory(start)
     dialog.open()
 
 
@@ -78,14 +77,15 @@ def ask_existing(parent: QWidget, title: str, kinds: str, then: Callable[[str], 
 
 def ask_images(parent: QWidget, then: Callable[[list[str]], object], start: str) -> None:
     """With no filter, since DICOM files often have no extension."""
-    dialog = _file_dialog(parent, "Open images", lambda _: then(dialog.selectedFiles()))
+    dialog = _file_dialog(parent, "Open images", lambda _: then(dialog.selectedFiles()), start)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.setDirectory(start)
     dialog.open()
 
 
-def _file_dialog(parent: QWidget, title: str, chosen: Callable[[str], object]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
+def _file_dialog(
+    parent: QWidget, title: str, chosen: Callable[[str], object], start: str = ""
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, start)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     # Qt can list the folder on show before the one that was typed.
     dialog.accepted.connect(lambda: chosen(dialog.selectedFiles()[-1]))

@@ -52,6 +52,7 @@ QPushButton[role="primary"]:enabled {{ background: {ACCENT}; color: {BASE}; font
 QPushButton:disabled {{ color: {DISABLED}; }}
 QToolButton {{ background: transparent; border: 1px solid transparent; border-radius: 4px;
                padding: 3px 4px; }}
+QFileDialog QToolButton:enabled {{ background: {MUTED}; }}
 QToolButton::menu-indicator {{ width: 0; }}
 QPushButton:focus, QToolButton:focus {{ border-color: {TEXT}; }}
 QTabBar::tab {{ background: transparent; color: {MUTED}; padding: 5px 12px;

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -42,8 +42,15 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def say(target: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
 def button(text: str, on_click: Callable[[], object], *, primary: bool = False) -> QPushButton:
     made = QPushButton(text)
+    made.setAutoDefault(True)  # So that Enter presses it outside dialogs too.
     made.setProperty("role", "primary" if primary else "")
     made.clicked.connect(lambda: on_click())
     return made
@@ -110,6 +117,15 @@ def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box
+
+
+class Page(QWidget):
+    """Hands the focus on to `first`. With a focus proxy, Tab would skip what lies before that widget."""
+
+    first: QWidget
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.first.setFocus()
 
 
 class Choice(QComboBox):

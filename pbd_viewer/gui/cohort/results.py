@@ -23,7 +23,7 @@ from pbd_viewer.gui import theme
 from pbd_viewer.gui.canvas import to_qimage
 from pbd_viewer.gui.cohort.sheet import PlotSheet
 from pbd_viewer.gui.cohort.wrong import WrongCases
-from pbd_viewer.gui.widgets import button, column, holding, label, row
+from pbd_viewer.gui.widgets import button, column, holding, label, row, say
 from pbd_viewer.gui.worker import Worker
 
 _ROW_HEIGHT = 22
@@ -92,8 +92,7 @@ class ResultsView(QWidget):
         beaten = all(control.beaten for control in validation.controls)
         self.conclusion.setText(validation.conclusion)
         self.conclusion.setStyleSheet(f"color: {theme.TEXT if beaten else theme.CAUTION}")
-        self.notes.setText(" ".join(validation.notes))
-        self.notes.setVisible(bool(validation.notes))
+        say(self.notes, " ".join(validation.notes))
         self.wrong_heading.setText(f"WRONG CASES ({len(validation.wrong):,})")
         self.wrong.show_cases(validation.wrong)
         plots = [plot for plot in self.outcome.plots if plot.method in ("", validation.method)]

@@ -20,7 +20,7 @@ from pbd_viewer.gui.cohort.classes import ClassesDialog
 from pbd_viewer.gui.cohort.found import FoundView
 from pbd_viewer.gui.cohort.results import ResultsView
 from pbd_viewer.gui.dialogs import ask_existing, ask_file, ask_folder
-from pbd_viewer.gui.widgets import ProgressRow, button, column, holding, label, row, tooltip
+from pbd_viewer.gui.widgets import Page, ProgressRow, button, column, holding, label, row, tooltip
 from pbd_viewer.gui.worker import Job, Worker
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ _INTRODUCTION = (
 )
 
 
-class CohortWorkspace(QWidget):
+class CohortWorkspace(Page):
     case_requested = Signal(object, int)
     """A wrong case: its `Series` as stored, and its index among the slices that get a verdict."""
     model_saved = Signal(str)
@@ -114,9 +114,10 @@ class CohortWorkspace(QWidget):
             )
 
     def _lay_out(self) -> None:
+        self.first, manifest = self._openers(self.open_cohort)
         side = column(
             label("COHORT", "heading"),
-            row(*self._openers(self.open_cohort), self.classes_button),
+            row(self.first, manifest, self.classes_button),
             self.found,
             label("METHODS", "heading"),
             self.methods,
@@ -173,6 +174,8 @@ class CohortWorkspace(QWidget):
         self._run(partial(jobs.survey_job, request), partial(self._show_survey, request))
 
     def _show_survey(self, request: Request, survey: Survey) -> None:
+        if request.test != self._request.test:
+            self._show_outcome(Outcome((), ()))
         self._request, self._survey = request, survey
         self._enable()
         self.found.show_survey(survey, request.test)
@@ -245,6 +248,9 @@ class CohortWorkspace(QWidget):
             and not self._work.busy
             and (not separate or bool(self._request.test))
         )
+        # Qt would send the focus of a button that is disabled on to Cancel, and then out of the workspace.
+        if not ready and self.focusWidget() in (self.validate_button, self.train_button):
+            self.found.setFocus()
         self.validate_button.setEnabled(ready and count > 0)
         self.train_button.setEnabled(ready and count == 1)
         self.classes_button.setEnabled(bool(self._survey.meanings))

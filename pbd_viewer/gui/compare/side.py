@@ -10,7 +10,7 @@ from pbd_viewer.gui.compare.results import Compared
 from pbd_viewer.gui.compare.shift import ShiftPanel
 from pbd_viewer.gui.wavelets.controls import QControl, combo
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
-from pbd_viewer.gui.widgets import column, label, row
+from pbd_viewer.gui.widgets import column, label, row, say
 
 _MARKS = {Relation.DIFFERENT_PATIENTS: "≠", Relation.UNKNOWN: "?"}
 
@@ -57,8 +57,7 @@ class SidePanel(QWidget):
         self._model.setText(f"Verdicts by {title}. No setting here changes them.")
 
     def show_scrolling(self, words: str) -> None:
-        self.scrolling.setText(words)
-        self.scrolling.setVisible(bool(words))
+        say(self.scrolling, words)
 
     def show_result(self, result: Compared | None) -> None:
         self.chart.show_differences(

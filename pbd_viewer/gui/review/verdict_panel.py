@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
 from pbd_viewer.core.export.wording import percent
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.review.card import CardDialog
 from pbd_viewer.gui.review.opinions import Opinions
 from pbd_viewer.gui.review.verdict_feed import VerdictFeed
-from pbd_viewer.gui.widgets import Choice, Paragraph, button, column, holding, label, row, verdict_words
+from pbd_viewer.gui.widgets import Choice, Paragraph, button, column, holding, label, row, say, verdict_words
 from pbd_viewer.gui.worker import Worker
 
 if TYPE_CHECKING:
@@ -64,11 +64,6 @@ def _titles(entries: Sequence[ModelEntry]) -> list[str]:
     return [
         each.card.title if repeats[each.card.title] == 1 else Path(each.reference).stem for each in entries
     ]
-
-
-def _fill(target: QLabel, text: str) -> None:
-    target.setText(text)
-    target.setVisible(bool(text))
 
 
 class VerdictPanel(QScrollArea):
@@ -130,8 +125,8 @@ class VerdictPanel(QScrollArea):
             reason = "Its files are not all listed."
         else:
             reason = f"{feed.done} of {count} slices scored." if count > 1 else ""
-        _fill(self.reason, reason)
-        _fill(self.notes, "\n".join(verdict.notes if verdict else feed.series.notes if feed.series else ()))
+        say(self.reason, reason)
+        say(self.notes, "\n".join(verdict.notes if verdict else feed.series.notes if feed.series else ()))
         self._slice_part.setVisible(count > 1)
         if not feed.done:
             self.slice_reason.set_text("")
@@ -142,7 +137,7 @@ class VerdictPanel(QScrollArea):
         self.slice_reason.set_text(verdict.reason if verdict else "")
 
     def show_study(self, summary: str) -> None:
-        _fill(self.study, summary)
+        say(self.study, summary)
 
     def show_main_card(self) -> None:
         if self.models.currentIndex() >= 0:

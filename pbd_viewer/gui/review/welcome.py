@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel
 
 from pbd_viewer.core.locations import RESOURCES
-from pbd_viewer.gui.widgets import button, column, label, row
+from pbd_viewer.gui.widgets import Page, button, column, label, row
 
 
-class Welcome(QWidget):
+class Welcome(Page):
     def __init__(self, openers: Sequence[QAction], samples: QAction) -> None:
         super().__init__()
         icon = QLabel()
@@ -24,7 +24,7 @@ class Welcome(QWidget):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = [button(each.text().replace("&", ""), each.trigger) for each in openers]
         self.samples_button = button("Try the samples", samples.trigger, primary=True)
-        self.setFocusProxy(self.samples_button)
+        self.first = self.samples_button
         self.setLayout(
             column(
                 None, icon, title, how, row(None, *buttons, self.samples_button, None), what, None, spacing=16

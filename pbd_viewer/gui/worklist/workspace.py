@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pbd_viewer.core.export.identity import series_title
 from pbd_viewer.core.export.wording import date_words, joined, patient_name, percent
@@ -15,7 +15,7 @@ from pbd_viewer.gui import theme
 from pbd_viewer.gui.actions import action
 from pbd_viewer.gui.dialogs import ask_folder
 from pbd_viewer.gui.exports.tables import ask_table
-from pbd_viewer.gui.widgets import ProgressRow, button, column, holding, label, row
+from pbd_viewer.gui.widgets import Page, ProgressRow, button, column, holding, label, row, say, splitter
 from pbd_viewer.gui.worker import Job, Worker
 from pbd_viewer.gui.worklist.filters import Filters
 from pbd_viewer.gui.worklist.run import Run
@@ -28,7 +28,7 @@ _INTRODUCTION = (
 )
 
 
-class WorklistWorkspace(QWidget):
+class WorklistWorkspace(Page):
     open_requested = Signal(object, int)
     """A series as it is stored, and the index of a slice of `for_verdict(series)`."""
 
@@ -73,6 +73,9 @@ class WorklistWorkspace(QWidget):
         self._exporting.cancel()
         self.run.start(self._paths, self._model, stack=self._stack)
         self._pages.setCurrentIndex(1)
+        self.first = self.ranked
+        if self.isVisible():
+            self.setFocus()
         self._arranging.cancel()
         self._show(arrange((), self._reviews, self.filters.query))
         self._work_begins("Reading headers")
@@ -193,7 +196,7 @@ class WorklistWorkspace(QWidget):
     def _introduction(self) -> QWidget:
         text = label(_INTRODUCTION, "muted", wrap=True)
         text.setFixedWidth(440)
-        start = button("Classify a folder…", self._ask_folder, primary=True)
+        self.first = start = button("Classify a folder…", self._ask_folder, primary=True)
         return holding(
             row(
                 None, column(None, label("Worklist", "title"), text, row(start, None), None, spacing=12), None
@@ -203,12 +206,8 @@ class WorklistWorkspace(QWidget):
     def _results(self) -> QWidget:
         self._apart_heading = label(role="caution")
         self._apart = holding(column(self._apart_heading, self.set_apart))
-        tables = QSplitter(Qt.Orientation.Vertical)
-        tables.setChildrenCollapsible(False)
+        tables = splitter(Qt.Orientation.Vertical, (self.ranked, 3000, 1), (self._apart, 1000, 1))
         tables.setHandleWidth(10)
-        tables.addWidget(self.ranked)
-        tables.addWidget(self._apart)
-        tables.setSizes([3000, 1000])
         start = button("Classify a folder…", self._ask_folder, primary=True)
         top = row(
             start, self.again_button, self.export_button, self.progress, self.pause_button, None, self.summary
@@ -280,10 +279,9 @@ class WorklistWorkspace(QWidget):
         self.export_button.setVisible(bool(self.run.entries))
 
     def _say(self, message: str, role: str) -> None:
-        self.status.setText(message)
         self.status.setProperty("role", role)
         self.status.style().polish(self.status)
-        self.status.setVisible(bool(message))
+        say(self.status, message)
 
 
 def _verdict_text(entry: Entry) -> str:

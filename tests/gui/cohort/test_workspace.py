@@ -57,6 +57,10 @@ def test_training_shows_results_saves_the_model_and_opens_a_wrong_case(qtbot, wo
     assert load_model(tmp_path / "out" / "copy.pbdmodel").digest == load_model(*saved.args).digest
     assert (tmp_path / "out" / "methods.pdf").read_bytes().startswith(b"%PDF")
 
+    workspace.open_test_cohort(write_folders(tmp_path / "elsewhere", 2, 1))
+    settle()
+    assert not results.isVisible()
+
 
 def test_unclear_classes_are_asked_for_and_a_refusal_is_shown(qtbot, workspace, settle, tmp_path):
     workspace.open_cohort(write_folders(tmp_path, 1, 1, names=("control", "arm 2")))
@@ -71,6 +75,7 @@ def test_unclear_classes_are_asked_for_and_a_refusal_is_shown(qtbot, workspace, 
     qtbot.mouseClick(workspace.validate_button, LEFT)
     settle()
     assert "too few subjects" in workspace.message.text()
+    assert workspace.focusWidget() is workspace.found
     assert workspace.validate_button.isEnabled()
 
 
