@@ -15,7 +15,7 @@ from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.records.reviews import Opinion, Review
 from pbd_viewer.gui.actions import action, tool_button
 from pbd_viewer.gui.reviews.note import NoteBox
-from pbd_viewer.gui.widgets import button, column, label, row
+from pbd_viewer.gui.widgets import button, column, label, row, say
 from pbd_viewer.gui.worker import Job, Worker
 
 if TYPE_CHECKING:
@@ -56,7 +56,9 @@ class ReviewPanel(QWidget):
 
         self.buttons = {opinion: self._opinion_button(opinion) for opinion in Opinion}
         self.mark = QCheckBox("Disease shows on this slice (M)")
-        self.mark.setToolTip("Only the slices that are marked enter an exported cohort as pathological")
+        self.mark.setToolTip(
+            "In a series that you take to be pathological, marked slices enter an exported cohort"
+        )
         self.mark.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.mark.clicked.connect(self.toggle_mark)
         self.note = NoteBox()
@@ -68,7 +70,8 @@ class ReviewPanel(QWidget):
             label("YOUR VIEW", "heading"), None, tool_button(self._undo), tool_button(stored), spacing=0
         )
         choices = row(*self.buttons.values(), spacing=4)
-        self.setLayout(column(heading, choices, self.mark, self.note, self.remark, self.error, spacing=4))
+        # The panel grows upwards, so what comes and goes is on top, where it moves no button.
+        self.setLayout(column(self.remark, self.error, heading, choices, self.mark, self.note, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._load()
 
@@ -104,8 +107,7 @@ class ReviewPanel(QWidget):
     def undo(self) -> None:
         def say_where(step: Change | None) -> None:
             if step and step.fingerprint != (self._scored and self._scored.fingerprint):
-                self.remark.setText("Undid your last step, which was on another series.")
-                self.remark.show()
+                say(self.remark, "Undid your last step, which was on another series.")
 
         self._save(lambda reader: reader.undo(), say_where, with_note=True)
 
@@ -160,11 +162,7 @@ class ReviewPanel(QWidget):
         self._show(None, with_note=True)
         self.note.setReadOnly(True)
         if scored:
-            self._channel.enqueue(
-                find,
-                found,
-                on_error=self._fail,
-            )
+            self._channel.enqueue(find, found, on_error=self._fail)
 
     def _save(
         self, step: Callable[[Reader], T], then: Callable[[T], object] = bool, *, with_note: bool = False
@@ -195,8 +193,7 @@ class ReviewPanel(QWidget):
 
     def _fail(self, message: str) -> None:
         self._show(self.review, with_note=False)
-        self.error.setText(message)
-        self.error.show()
+        say(self.error, message)
 
     def _show(self, review: Review | None, *, with_note: bool) -> None:
         self.review, scored = review, self._scored
@@ -209,8 +206,7 @@ class ReviewPanel(QWidget):
                 f"✓ {each.words}" if each is opinion else f"{each.words} ({each.words[0]})"
             )
         elsewhere = review and scored and review.opinion and review.verdict is not scored.outcome
-        self.remark.setText(review.sentence if review and elsewhere else "")
-        self.remark.setVisible(bool(elsewhere))
+        say(self.remark, review.sentence if review and elsewhere else "")
         self._undo.setEnabled(self._can_undo and self.isEnabled())
         self._show_mark()
         if with_note:
@@ -222,7 +218,14 @@ class ReviewPanel(QWidget):
         review = self.review
         markable = bool(review and review.conclusion is Verdict.PATHOLOGICAL and len(review.slices) > 1)
         self._mark.setEnabled(markable and self.isEnabled())
-        self.mark.setVisible(markable)
+        self.mark.setEnabled(markable)
+        if self._scored:
+            self.mark.setVisible(len(self._scored.slices) > 1)
         self.mark.setChecked(
-            bool(review and self._index < len(review.slices) and review.slices[self._index].shows_disease)
+            bool(
+                markable
+                and review
+                and self._index < len(review.slices)
+                and review.slices[self._index].shows_disease
+            )
         )

@@ -13,7 +13,7 @@ from pbd_viewer.core.records.reviews import Review, agreements
 from pbd_viewer.core.records.store import ReviewStore
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.dialogs import ask_file, confirm
-from pbd_viewer.gui.widgets import button, column, label, row
+from pbd_viewer.gui.widgets import button, column, label, row, say
 from pbd_viewer.gui.worker import Job, Worker
 from pbd_viewer.gui.worklist.table import Column, RowTable
 
@@ -68,6 +68,8 @@ class StoredReviews(QDialog):
 
     def refresh(self, *, identity: bool = True) -> None:
         self._identity = identity
+        self.table.refresh()
+        self.place.clear()
         self._do(lambda: "")
 
     def delete(self, reviews: Sequence[Review]) -> None:
@@ -127,8 +129,7 @@ class StoredReviews(QDialog):
         self._channel.enqueue(then_read, show, on_error=self._say)
 
     def _say(self, message: str) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
+        say(self.message, message)
 
     def _private(self, text: Callable[[Review], str]) -> Callable[[Review], str]:
         return lambda review: text(review) if self._identity else ""

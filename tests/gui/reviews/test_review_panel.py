@@ -74,8 +74,10 @@ def test_keys_do_nothing_without_a_verdict_or_out_of_sight(panel, exams, settle)
 
 def test_slices_are_marked_only_in_a_series_taken_to_be_pathological(panel, press, exams):
     press("d")
-    assert not panel.mark.isVisible()
+    assert not panel.mark.isEnabled()
+    height = panel.sizeHint().height()
     press("a")
+    assert panel.sizeHint().height() == height
     press("m")
     shown = []
     for index in range(4):
@@ -105,6 +107,19 @@ def test_the_note_is_hidden_with_the_identity(panel, qtbot, settle, exams):
     settle()
     panel.set_identity_shown(False)
     assert (panel.note.toPlainText(), review_of(exams[0]).note) == ("", "Mr Quillfeather")
+
+
+def test_stored_reviews_never_reopen_with_what_has_since_been_hidden(panel, qtbot, settle):
+    qtbot.keyClicks(panel.note, "Mr Quillfeather")
+    settle()
+    stored = panel.show_stored()
+    settle()
+    note = stored.table.model().index(0, 5)
+    assert note.data() == "Mr Quillfeather"
+    stored.reject()
+    panel.set_identity_shown(False)
+    panel.show_stored()
+    assert note.data() == ""
 
 
 def test_stored_reviews_show_agreement_export_and_are_deleted_after_asking(panel, exams, settle, tmp_path):
