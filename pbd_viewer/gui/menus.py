@@ -36,19 +36,24 @@ def _fill(menu: QMenu, *actions: QAction | None) -> None:
 
 
 class Menus(QObject):
-    def __init__(self, window: Shell, exports: Sequence[QAction], pin: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        window: Shell,
+        exports: Sequence[QAction],
+        pin: Callable[[], object],
+        close_all: Callable[[], object],
+    ) -> None:
         super().__init__(window)
         self._window = window
         review, opening, menus = window.review, window.opening, window.menus
-        self._view_actions = review.commands.view_menu()
         _fill(
             menus["File"],
             *(opening.files, opening.folder, opening.recent.menuAction(), opening.samples),
-            action(self, "&Close all", window.browser.close_all, "Ctrl+W"),
+            action(self, "&Close all", close_all, "Ctrl+W"),
             None,
             *exports,
             None,
-            *review.explorer.actions(),
+            review.explorer.exports.menu_action,
             action(self, "Save a screensho&t…", self._ask_screenshot),
             None,
             action(self, "&Quit", window.close, "Ctrl+Q"),
@@ -63,7 +68,7 @@ class Menus(QObject):
             action(self, "Pin to Compare", pin, "P"),
             review.viewer.tools.hide_identity,
         )
-        _fill(menus["Image"], *self._view_actions)
+        _fill(menus["Image"], *review.commands.view_menu())
         _fill(
             menus["Review"],
             *review.reviews.actions(),
@@ -81,6 +86,7 @@ class Menus(QObject):
         """Keys for the image and the reader's opinion work only while the image is in view."""
         self._window.menus["Image"].menuAction().setEnabled(offered)
         self._window.review.reviews.setEnabled(offered)
+        self._window.review.explorer.exports.menu_action.setVisible(offered)
 
     def add_workspace_actions(self, actions: Sequence[QAction]) -> None:
         _fill(self._window.menus["View"], None, *actions)

@@ -36,8 +36,12 @@ def _save(picture: QImage, path: Path, shown: Listing, *, overwrite: bool) -> No
 
 
 def _shows_burned_in_text(window: Shell) -> bool:
-    shown = [window.review.viewer.source, *window.browser.tree.visible_series()]
-    return any(each and each.burned_in_text for each in shown)
+    from pbd_viewer.gui.wiring import COMPARE
+
+    tree = window.browser.tree
+    # Any open series may be the one that is pinned.
+    others = tree.all_series() if window.tabs.currentIndex() == COMPARE else tree.visible_series()
+    return any(each and each.burned_in_text for each in (window.review.viewer.source, *others))
 
 
 def ask_screenshot(window: Shell) -> None:

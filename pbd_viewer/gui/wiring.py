@@ -49,7 +49,7 @@ class Wiring(QObject):
         window.tool_row.addWidget(self._tools)
         window.tool_row.addWidget(tool_button(self._viewer.tools.hide_identity))
         self.status = Status(window.statusBar())
-        self.menus = Menus(window, self.exports.actions(), self.pin)
+        self.menus = Menus(window, self.exports.actions(), self.pin, self.close_all)
 
         self._viewer.canvas.status.connect(partial(self.status.show, "pixel"))
         review.explorer.status.connect(partial(self.status.show, "subband"))
@@ -59,7 +59,7 @@ class Wiring(QObject):
         self._follow_identity(opening)
         review.commands.turned.connect(browser.replace)
         self._viewer.shown.connect(self._update_compare)
-        self._judge.updated.connect(lambda: self.exports.set_subject(*self._judge.subject))
+        self._judge.updated.connect(self._offer_exports)
         self._judge.model_changed.connect(self._use_model)
         self._judge.started.connect(browser.previews.hold_badges)
         self._judge.started.connect(self._summarise_study)
@@ -78,6 +78,11 @@ class Wiring(QObject):
         elif frame := self._viewer.frame:
             self.compare.content().pin(frame.request.series, frame.request.index)
             self._window.tabs.setCurrentIndex(COMPARE)
+
+    def close_all(self) -> None:
+        self._window.browser.close_all()
+        if self.compare.built:
+            self.compare.built.clear()
 
     def take_dropped(self, paths: list[str]) -> bool:
         """Worklist and Cohort have their own use for what is dropped on them."""
@@ -108,6 +113,12 @@ class Wiring(QObject):
         window.browser.setVisible(tab in (REVIEW, COMPARE) and bool(window.browser.paths or not empty))
         self._tools.setVisible(page is window.review)
         self.menus.offer_review(page is window.review)
+        self._offer_exports()
+
+    def _offer_exports(self) -> None:
+        """Elsewhere, Review's series is out of sight, and a report would be taken for another's."""
+        scored, index = self._judge.subject
+        self.exports.set_subject(scored if self._window.tabs.currentIndex() == REVIEW else None, index)
 
     def _use_model(self, reference: str) -> None:
         self._window.settings.set("model", reference)
@@ -119,18 +130,17 @@ class Wiring(QObject):
     def _share_verdict(self) -> None:
         browser, feed, source = self._window.browser, self._judge.feed, self._viewer.source
         if feed.scored:
-            browser.previews.set_badge(feed.scored.source, feed.scored.verdict)
+            browser.previews.set_badge(feed.scored)
         if source and feed.series and not feed.running and not feed.failure:
             browser.previews.resume_badges(browser.tree.study_of(source))
             self._summarise_study()
 
     def _summarise_study(self) -> None:
         tree, source, summary = self._window.browser.tree, self._viewer.source, ""
-        study = tree.study_of(source) if source else []
-        if any(each.key in tree.badges for each in study):
+        if source and any(verdicts := tree.study_verdicts(source)):
             from pbd_viewer.core.detection.series import summarise_study
 
-            summary = summarise_study([tree.badges.get(each.key) for each in study])
+            summary = summarise_study(verdicts)
         self._judge.panel.show_study(summary)
 
     def _update_compare(self) -> None:
@@ -160,6 +170,7 @@ class Wiring(QObject):
         compare = CompareWorkspace(self._window.worker)
         compare.transform_controls.set_transform(self._window.review.explorer.transform_controls.transform)
         compare.status.connect(partial(self.status.show, "subband"))
+        compare.neighbour_requested.connect(self._window.browser.tree.step)
         self._follow_choices(compare)
         return compare
 

@@ -15,7 +15,7 @@ from pbd_viewer.gui.canvas import to_qimage
 from pbd_viewer.gui.worker import Job, Worker
 
 if TYPE_CHECKING:
-    from pbd_viewer.core.detection.verdicts import SeriesVerdict
+    from pbd_viewer.core.records.scoring import ScoredSeries
 
 _MOST_THUMBNAILS = 400
 
@@ -58,10 +58,9 @@ class Previews(QObject):
         self.hold_badges()
         self._thumbnails.cancel()
 
-    def set_badge(self, series: Series, verdict: SeriesVerdict) -> None:
-        if self._tree.holds(series):
-            self._tree.badges[series.key] = verdict
-            self._tree.viewport().update()
+    def set_badge(self, scored: ScoredSeries) -> None:
+        if self._tree.holds(scored.source):
+            self._tree.set_badge(scored)
             self.badges_changed.emit()
 
     def _request(self) -> None:
@@ -93,7 +92,7 @@ class Previews(QObject):
         from pbd_viewer.core.records.scoring import score_series
 
         for series in wanted:
-            job.post(self.set_badge, series, score_series(load_model(model), series, job.progress).verdict)
+            job.post(self.set_badge, score_series(load_model(model), series, job.progress))
 
     def _set_thumbnail(self, series: Series, picture: QImage) -> None:
         held = self._tree.thumbnails

@@ -22,10 +22,12 @@ from pbd_viewer.core.export import wording
 from pbd_viewer.core.export.identity import series_title
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.gui import theme
+from pbd_viewer.gui.canvas import ARROWS
 from pbd_viewer.gui.widgets import tooltip, verdict_words
 
 if TYPE_CHECKING:
     from pbd_viewer.core.detection.verdicts import SeriesVerdict
+    from pbd_viewer.core.records.scoring import ScoredSeries
 
 THUMBNAIL_SIZE = 52
 _HEIGHTS = {"patient": 26, "folder": 26, "study": 22, "series": THUMBNAIL_SIZE + 6}
@@ -41,6 +43,8 @@ class Node:
     item: QTreeWidgetItem
     ordinal: int
     siblings: list[Node] = field(repr=False)
+    fingerprint: str = ""
+    """Of the pixels that its badge speaks of."""
 
 
 class SeriesTree(QTreeWidget):
@@ -138,6 +142,19 @@ class SeriesTree(QTreeWidget):
         node = self._series.get(series.key)
         return [each.series for each in node.siblings] if node and series.format == "dicom" else []
 
+    def set_badge(self, scored: ScoredSeries) -> None:
+        self.badges[scored.source.key] = scored.verdict
+        self._series[scored.source.key].fingerprint = scored.fingerprint
+        self.viewport().update()
+
+    def study_verdicts(self, series: Series) -> list[SeriesVerdict | None]:
+        """One for each series of its study. Copies count once, and only their pixels can tell them."""
+        distinct: dict[object, SeriesVerdict | None] = {}
+        for each in self.study_of(series):
+            badge = self.badges.get(each.key)
+            distinct[(each.uid, self._series[each.key].fingerprint) if badge else each.key] = badge
+        return list(distinct.values())
+
     def visible_series(self) -> list[Series]:
         found, item = [], self.itemAt(1, 1)
         while item is not None and self.visualItemRect(item).top() < self.viewport().height():
@@ -173,9 +190,8 @@ class SeriesTree(QTreeWidget):
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Left: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Right: 1}
-        if by := steps.get(Qt.Key(event.key())):
-            self.step(by)
+        if arrow := ARROWS.get(Qt.Key(event.key())):
+            self.step(sum(arrow))
         else:
             super().keyPressEvent(event)
 

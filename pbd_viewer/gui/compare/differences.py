@@ -62,7 +62,7 @@ class DifferenceChart(Chart):
             numbers = (
                 figures(apart.first[index]),
                 figures(apart.second[index]),
-                f"{change:+.{2 if scale >= 0.2 else 3}f}".replace("-", "−"),
+                f"{change:+z.{2 if scale >= 0.2 else 3}f}".replace("-", "−"),
             )
             self._paint_line(
                 painter, line, (apart.names[index], *numbers), theme.TEXT if index in lit else theme.MUTED

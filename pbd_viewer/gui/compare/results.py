@@ -11,7 +11,7 @@ from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.core.wavelets.subject import Subject
 from pbd_viewer.gui.canvas import to_qimage
-from pbd_viewer.gui.wavelets.results import Pictured, pictured
+from pbd_viewer.gui.wavelets.results import Pictured, pictured, unnamed
 
 if TYPE_CHECKING:
     from pbd_viewer.core.images.image import Image, Window
@@ -53,7 +53,7 @@ def compared(subjects: tuple[Subject | None, Subject | None], viewing: Viewing) 
         try:
             return (image := subject.image(), decompose_image(image, subject.transform)) if subject else ""
         except PbdError as error:
-            return str(error)
+            return unnamed(error)
 
     def drawn(each: Decomposed) -> PicturedRow | str:
         if isinstance(each, str):

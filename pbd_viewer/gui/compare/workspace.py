@@ -14,14 +14,14 @@ from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.wavelets.pairing import Pairing
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.gui.actions import action, switch, tool_button
-from pbd_viewer.gui.canvas import SLICE_STEPS, ViewLink, dragged
+from pbd_viewer.gui.canvas import SIDEWAYS_STEPS, SLICE_STEPS, ViewLink, dragged
 from pbd_viewer.gui.compare.results import Compared, PicturedRow, compared, windowed
 from pbd_viewer.gui.compare.row import CompareRow
 from pbd_viewer.gui.compare.side import SidePanel
 from pbd_viewer.gui.wavelets.controls import StyleControls, TransformControls, combo, menu_button
 from pbd_viewer.gui.wavelets.exports import Exportable, WaveletExports
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
-from pbd_viewer.gui.widgets import column, holding, row
+from pbd_viewer.gui.widgets import Page, column, holding, row
 from pbd_viewer.gui.worker import Worker
 
 if TYPE_CHECKING:
@@ -31,8 +31,10 @@ _ENDS = {Qt.Key.Key_Home: -(10**6), Qt.Key.Key_End: 10**6}
 _EMPTY = {"A": "Press P to pin the current image here.", "B": "Choose an image in the browser."}
 
 
-class CompareWorkspace(QWidget):
+class CompareWorkspace(Page):
     status = Signal(str)
+    neighbour_requested = Signal(int)
+    """For the lower row: the next series (1) or the one before (-1)."""
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
@@ -66,7 +68,7 @@ class CompareWorkspace(QWidget):
         body = row(self._pictures, self.side, spacing=0)
         body.setStretch(0, 1)
         self.setLayout(column(bar, body, spacing=0))
-        self.setFocusProxy(self.rows[1].original)
+        self.first = self.rows[1].original
 
         self._channel = worker.channel("compare")
         self._windowing = worker.channel("compare-window")
@@ -110,6 +112,12 @@ class CompareWorkspace(QWidget):
         lower.set_series(series, index)
         self._pair(leader=1 if same else 0)
 
+    def clear(self) -> None:
+        self._given = None
+        for each in self.rows:
+            each.set_series(None, 0)
+        self._pair()
+
     def go_to(self, at: int, index: int) -> None:
         """Show a slice in one row (0 is the upper), and the one that goes with it in the other."""
         self.rows[at].set_series(self.rows[at].series, index)
@@ -136,6 +144,8 @@ class CompareWorkspace(QWidget):
         key = Qt.Key(event.key())
         if steps := (SLICE_STEPS | _ENDS).get(key):
             self._step(steps, under_mouse=False)
+        elif key in SIDEWAYS_STEPS and not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            self.neighbour_requested.emit(SIDEWAYS_STEPS[key])
         elif key in (Qt.Key.Key_Escape, Qt.Key.Key_F):
             self.link.fit()
             self._show_column(None)

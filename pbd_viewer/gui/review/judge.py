@@ -21,6 +21,8 @@ class Judge(QObject):
     started = Signal()
     updated = Signal()
     """The slice on screen, or `feed.scored`, is another."""
+    declined = Signal(bool)
+    """Whether the slice on screen is known to be not assessed."""
 
     def __init__(self, worker: Worker, viewer: Viewer) -> None:
         super().__init__(viewer)
@@ -116,3 +118,4 @@ class Judge(QObject):
             if verdict:  # The other methods never hold up the main one.
                 self.panel.opinions.show_slice(frame.request)
         self._viewer.canvas.show_findings(verdict.findings if verdict else ())
+        self.declined.emit(verdict is not None and verdict.score is None)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pbd_viewer.core.images.series import Series
-from pbd_viewer.gui.canvas import SLICE_STEPS
+from pbd_viewer.gui.canvas import SIDEWAYS_STEPS, SLICE_STEPS
 from pbd_viewer.gui.review.slice_canvas import SliceCanvas
 from pbd_viewer.gui.review.viewer import Viewer
 from pbd_viewer.gui.widgets import Deferred, column, holding, row, splitter
@@ -72,6 +72,7 @@ class ReviewWorkspace(QWidget):
         for each in (self._settings_bar, self._dwt, self._wpt, self._features, self._side):
             each.content()
         self.judge.model_changed.connect(self.explorer.set_model)
+        self.judge.declined.connect(self.explorer.set_declined)
         self.judge.updated.connect(lambda: self.reviews.set_subject(*self.judge.subject))
         self.commands.was_reset.connect(self.restore_panels)
         self.commands.erase_requested.connect(self._erase)
@@ -102,8 +103,8 @@ class ReviewWorkspace(QWidget):
             self.viewer.step(SLICE_STEPS[key])
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.viewer.go_to(0 if key == Qt.Key.Key_Home else self.viewer.slider.maximum())
-        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.viewer.neighbour_requested.emit(1 if key == Qt.Key.Key_Right else -1)
+        elif key in SIDEWAYS_STEPS:
+            self.viewer.neighbour_requested.emit(SIDEWAYS_STEPS[key])
         else:
             event.ignore()
 

@@ -8,7 +8,6 @@ from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
 
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.series import Slice
@@ -26,6 +25,8 @@ from pbd_viewer.gui.wavelets.results import Charted, Shown, explained, shown
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
 from pbd_viewer.gui.widgets import holding, row
 from pbd_viewer.gui.worker import Worker
+
+_DECLINED = "Not assessed: the pushes and their score say nothing about this image."
 
 
 class WaveletExplorer(QObject):
@@ -57,6 +58,7 @@ class WaveletExplorer(QObject):
         self._upcoming: Sequence[Slice] = ()
         self._burned_in_text = False
         self._model = ""
+        self._declined = False
         self._switches = ALL_ON
         self._inspected = Subband(2, 1, 0)
         self._viewing = self._wanted()
@@ -100,6 +102,12 @@ class WaveletExplorer(QObject):
             self._forget_explanation()
             self._show()
 
+    def set_declined(self, declined: bool) -> None:
+        """Whether the slice is known to be outside the models' scope."""
+        if declined != self._declined:
+            self._declined = declined
+            self._show_features()
+
     def choose(self, subband: Subband, switching: bool = False) -> None:
         """Enlarge a subband; or switch it off or on, which any click does beside the reconstruction."""
         if switching or self.features_panel.tab == Tab.RECONSTRUCTION:
@@ -112,9 +120,6 @@ class WaveletExplorer(QObject):
     def reset(self) -> None:
         self.restore_state({})
         self.features_panel.source_box.setCurrentIndex(Source.MODEL)
-
-    def actions(self) -> list[QAction]:
-        return [self.exports.menu_action]
 
     def save_state(self) -> dict[str, Any]:
         return {
@@ -220,7 +225,7 @@ class WaveletExplorer(QObject):
         if of_model and self._slice and (self._shown or self._failure) and not self._explanation_asked:
             self._explanation_asked = True
             self._explanations.ask(self._slice, self._model, self._upcoming)
-        features, remark = self._explanation, ""
+        features, remark = self._explanation, _DECLINED * self._declined
         if not of_model or self._unexplained is not None:
             features = self._shown.features if self._shown else None
             remark = f"The model's features cannot be shown ({self._unexplained})." * bool(

@@ -84,12 +84,6 @@ class WaveletExports(QObject):
         for each in (self.menu_action, *self.actions):
             each.setEnabled(enabled)
 
-    def save(self, path: Path, *, overwrite: bool = False) -> None:
-        """Write the figure, the coefficients or the features, as the name's ending says."""
-        if current := self._current():
-            write = {".npz": _coefficients, ".csv": _features}.get(path.suffix.lower(), _figure)
-            self._write(write, current, path, overwrite)
-
     def copy_features(self) -> None:
         from pbd_viewer.gui.wavelets.table import copy_table
 
@@ -145,12 +139,12 @@ class WaveletExports(QObject):
             check_targets([path], [subject.slice.file for subject in current.subjects], overwrite=overwrite)
             write(current, path, overwrite)
 
+        def failed(message: str) -> None:
+            self.status.emit("")
+            tell(self._window, "Not saved", message)
+
         self.status.emit(f"Saving {path.name}…")
-        self._channel.enqueue(
-            work,
-            lambda _: self.status.emit(f"Saved {path.name}"),
-            on_error=lambda message: tell(self._window, "Not saved", message),
-        )
+        self._channel.enqueue(work, lambda _: self.status.emit(f"Saved {path.name}"), on_error=failed)
 
 
 def _figure(current: Exportable, path: Path, overwrite: bool) -> None:

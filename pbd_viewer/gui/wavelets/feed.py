@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.series import Slice
+from pbd_viewer.gui.wavelets.results import unnamed
 from pbd_viewer.gui.worker import Channel, Job
 
 if TYPE_CHECKING:
@@ -38,7 +39,10 @@ class Feed(Generic[S, T]):
 
         def work(job: Job) -> None:
             # Even a ready result is checked, since its file may have changed.
-            result = self._result(slice_, settings)
+            try:
+                result = self._result(slice_, settings)
+            except PbdError as error:
+                raise PbdError(unnamed(error)) from error
             if ready is None or result is not ready[1]:
                 job.post(self._on_result, result)
             for later in upcoming[: _KEPT // 2]:

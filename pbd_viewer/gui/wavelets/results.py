@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 
-from pbd_viewer.core.errors import PbdError
+from pbd_viewer.core.errors import PbdError, UnreadableFile
 from pbd_viewer.core.wavelets.colours import colour_table
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.core.wavelets.subbands import Subband
@@ -60,6 +60,11 @@ class Shown:
     enlarged: Pictured | None
     rebuilt: tuple[QImage, QImage] | None
     """The reconstruction and the difference."""
+
+
+def unnamed(error: PbdError) -> str:
+    """Its message without the path, which may name a patient whose identity is hidden."""
+    return f"Cannot read the file: {error.reason}" if isinstance(error, UnreadableFile) else str(error)
 
 
 def pictured(mosaic: Mosaic) -> Pictured:

@@ -11,7 +11,7 @@ from pbd_viewer.core.library import load_model
 from pbd_viewer.core.records.scoring import score_slice
 from pbd_viewer.core.wavelets.wpte import WPTE_NAMES, wpte
 from pbd_viewer.gui.compare.workspace import CompareWorkspace
-from tests.gui.wavelets.pointing import cell, choose, hover, on_screen
+from tests.gui.wavelets.pointing import cell, choose, hover, on_screen, save_as
 
 
 def series_in(folder):
@@ -186,7 +186,8 @@ def test_an_unreadable_row_says_why_and_the_other_still_shows(compare, show, bef
     gone = series_in(write_series(tmp_path, 1))
     (tmp_path / "00001.dcm").unlink()
     show(gone, 0, before, 0)
-    assert "00001.dcm" in compare.rows[0].original.message
+    assert compare.rows[0].original.message.startswith("Cannot read")
+    assert "00001.dcm" not in compare.rows[0].original.message
     assert compare.rows[1].dwt.pictured is not None
 
 
@@ -204,8 +205,8 @@ def test_a_double_click_enlarges_both_rows_panels_and_escape_puts_them_back(qtbo
 
 def test_the_exports_hold_both_rows(compare, show, settle, before, tmp_path):
     show(before, 0, before, 1)
-    compare.exports.save(tmp_path / "both.csv")
-    compare.exports.save(tmp_path / "both.npz")
+    save_as(compare.exports, "features", tmp_path / "both.csv")
+    save_as(compare.exports, "coefficients", tmp_path / "both.npz")
     settle()
     _, *rows = csv.reader((tmp_path / "both.csv").read_text("utf-8-sig").splitlines())
     assert [float(row[3]) for row in rows] == compare.side.chart.differences.change.tolist()

@@ -9,6 +9,7 @@ from pbd_viewer.core.library import load_model
 from pbd_viewer.core.models.card import Card
 from pbd_viewer.core.samples import HEALTHY_PHANTOM, LESION_PHANTOM
 from pbd_viewer.gui.review.card import CardDialog
+from pbd_viewer.gui.review.verdict_feed import take_nearest
 
 Key = Qt.Key
 
@@ -89,6 +90,31 @@ def test_a_study_is_summed_up_with_what_was_not_looked_for(open_window, tmp_path
     app.until(lambda: len(app.tree.badges) == 2)
     assert "1 of 2 series assessed" in app.judge.panel.study.text()
     assert "infarct" in app.judge.panel.study.text()
+
+
+def test_a_copy_counts_once_in_its_study_but_other_pixels_under_its_uid_do_count(open_window, tmp_path):
+    folder = write_series(tmp_path / "a", 3)
+    app = open_window(folder, shutil.make_archive(tmp_path / "copy", "zip", folder))
+    app.until(lambda: len(app.tree.badges) == 2)
+    assert app.judge.panel.study.text().startswith("1 of 1 series assessed")
+    uid = app.viewer.source.uid
+    app.window.opening.open([str(write_series(tmp_path / "b", 3, seed=1, SeriesInstanceUID=uid))])
+    app.until(lambda: len(app.tree.badges) == 3)
+    assert app.judge.panel.study.text().startswith("2 of 2 series assessed")
+
+
+def test_slices_are_scored_outwards_from_the_one_in_view():
+    waiting = list(range(7))
+    assert [take_nearest(waiting, to) for to in (2, 2, 2, 6, 6, 0, 0)] == [2, 3, 1, 6, 5, 0, 4]
+
+
+def test_the_pushes_are_disowned_for_an_image_that_is_not_assessed(open_window, tmp_path):
+    app = open_window(write_series(tmp_path, 1, Modality="CT"))
+    caption = app.review.explorer.features_panel.caption
+    assert caption.full_text.startswith("Not assessed")
+    app.window.opening.open([str(LESION_PHANTOM)])
+    app.settle()
+    assert caption.full_text.startswith("Features of")
 
 
 def test_the_papers_method_gives_its_opinion_and_can_become_the_main_one(open_window):

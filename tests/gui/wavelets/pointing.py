@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from pbd_viewer.core.wavelets.subbands import Subband
 
@@ -46,3 +46,13 @@ def on_screen(widget, box=None):
     image = picture.toImage().convertToFormat(QImage.Format.Format_RGBA8888)
     pixels = np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
     return pixels[16:-3, 3:-3] if box else pixels
+
+
+def save_as(exports, what, path):
+    """Choose an entry of the Export menu, then a file, agreeing to replace it."""
+    next(each for each in exports.actions if each.text().startswith(f"Save the {what}")).trigger()
+    dialog = exports.parent().findChildren(QFileDialog)[-1]
+    dialog.selectFile(str(path))
+    dialog.accept()
+    if question := exports.parent().findChild(QMessageBox):
+        next(each for each in question.buttons() if each.text() == "Replace").click()

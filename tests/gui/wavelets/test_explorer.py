@@ -104,12 +104,13 @@ def test_a_file_that_changed_is_not_answered_from_memory(explorer, settle, tmp_p
         assert pixels_shown(explorer).max() == value
 
 
-def test_a_file_that_is_gone_gives_its_name_and_the_cause(qtbot, explorer, tmp_path):
+def test_a_file_that_is_gone_gives_the_cause_but_not_its_name(qtbot, explorer, tmp_path):
     gone = picture_slice(tmp_path / "gone.png", np.eye(8))
     (tmp_path / "gone.png").unlink()
     with qtbot.waitSignal(explorer.drawn, timeout=60_000):
         explorer.show_slice(gone)
-    assert "gone.png" in explorer.dwt_panel.message
+    assert explorer.dwt_panel.message.startswith("Cannot read")
+    assert "gone.png" not in explorer.dwt_panel.message
     assert explorer.dwt_panel.picture is explorer.features_panel.features is None
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMessageBox
 from pbd_viewer.core.images.read import read_image
 from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.wavelets.settings import Transform
+from tests.gui.wavelets.pointing import save_as
 
 
 def trigger(explorer, text):
@@ -28,7 +29,7 @@ def test_an_export_holds_the_slice_that_was_on_screen_when_it_was_asked_for(
 
 
 def test_the_saved_features_are_those_on_screen(explorer, settle, tmp_path):
-    explorer.exports.save(tmp_path / "features.csv")
+    save_as(explorer.exports, "features", tmp_path / "features.csv")
     settle()
     _, *rows = csv.reader((tmp_path / "features.csv").read_text("utf-8-sig").splitlines())
     assert tuple(float(row[1]) for row in rows) == explorer.features_panel.features.values
@@ -36,7 +37,7 @@ def test_the_saved_features_are_those_on_screen(explorer, settle, tmp_path):
 
 def test_the_figure_has_the_views_settings_and_no_identity(explorer, settle, slices, tmp_path):
     explorer.transform_controls.set_transform(Transform("db3", 1))
-    explorer.exports.save(tmp_path / "figure.svg")
+    save_as(explorer.exports, "figure as SVG", tmp_path / "figure.svg")
     settle()
     text = (tmp_path / "figure.svg").read_text("utf-8")
     assert "db3, level 1" in text
@@ -47,9 +48,9 @@ def test_the_open_image_is_never_written_over(explorer, settle, tmp_path):
     Image.new("L", (16, 16), 7).save(path := tmp_path / "brain.png")
     before = path.read_bytes()
     explorer.show_slice(open_paths([path]).series[0].slices[0])
-    explorer.exports.save(path, overwrite=True)
+    save_as(explorer.exports, "figure as PNG", path)
     settle()
-    assert "never overwritten" in explorer.settings_bar.findChild(QMessageBox).text()
+    assert "never overwritten" in explorer.settings_bar.findChildren(QMessageBox)[-1].text()
     assert path.read_bytes() == before
 
 
@@ -77,4 +78,4 @@ def test_the_copied_code_has_the_views_settings(explorer):
 
 def test_there_is_nothing_to_export_without_an_image(explorer):
     explorer.show_slice(None)
-    assert not any(each.isEnabled() for each in explorer.actions())
+    assert not explorer.exports.menu_action.isEnabled()
