@@ -54,7 +54,7 @@ class Menus(QObject):
             *exports,
             None,
             review.explorer.exports.menu_action,
-            action(self, "Save a screensho&t…", self._ask_screenshot),
+            action(self, "Save &a screenshot…", self._ask_screenshot),
             None,
             action(self, "&Quit", window.close, "Ctrl+Q"),
         )

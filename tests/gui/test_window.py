@@ -40,6 +40,14 @@ def test_no_key_has_two_meanings_and_help_lists_them_all(open_window):
     assert set(keys) <= {key for row in rows for key in row.text(1).split("; ")}
 
 
+def test_no_menu_underlines_a_letter_twice(open_window):
+    app = open_window(LESION_PHANTOM)
+    list(visit_every_workspace(app))
+    for menu in app.window.menus.values():
+        letters = [each.text().partition("&")[2][0].lower() for each in menu.actions() if "&" in each.text()]
+        assert sorted(letters) == sorted(set(letters)), menu.title()
+
+
 def test_layout_and_recent_files_are_remembered(open_window):
     first = open_window(LESION_PHANTOM)
     first.window.columns.setSizes([300, 1062])

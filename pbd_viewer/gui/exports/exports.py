@@ -37,7 +37,7 @@ class Exports(QObject):
         self._channel = worker.channel("exports")
         self.scored: ScoredSeries | None = None
         self._index = 0
-        self.report = self._declare("Save &report…", self._ask_report, "Ctrl+S")
+        self.report = self._declare("Sa&ve report…", self._ask_report, "Ctrl+S")
         self.print = self._declare("&Print report…", self._ask_print, "Ctrl+P")
         self.table = self._declare("Export &table…", self._ask_table)
         self.dicom = self._declare("Export &DICOM objects…", self._ask_dicom)

@@ -42,7 +42,7 @@ class Commands(QObject):
         self.flip = action(self, "Flip left to right", partial(self._turn, 0, mirrored=True), "Shift+F")
         self.flip.setIconText("Flip")
         self.next_finding = action(self, "&Next finding", partial(jump, 1), "N")
-        self.previous_finding = action(self, "&Previous finding", partial(jump, -1), "Shift+N")
+        self.previous_finding = action(self, "Pre&vious finding", partial(jump, -1), "Shift+N")
         self.erase = action(self, "Erase the last measurement", self.erase_requested.emit, "Del")
         self.reformats = switch(
             self, "Refor&mats", lambda _: None, "X", tip="The two other planes of a volume"
