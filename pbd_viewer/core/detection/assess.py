@@ -7,10 +7,8 @@ from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL, Model
 from pbd_viewer.core.detection.scope import EMPTY, Content, header_objection, picture_objection
-from pbd_viewer.core.detection.survey import survey
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
 from pbd_viewer.core.images.image import Image
-from pbd_viewer.core.images.read import read_image
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.locations import MODELS
 from pbd_viewer.core.models.file import SUFFIX, read_model_file
@@ -31,18 +29,13 @@ def scope_digest() -> str:
     return read_model_file(_SHIPPED, card_only=True).digest()
 
 
-def assess_slice(model: Model, series: Series, index: int) -> SliceVerdict:
-    """Raises `UnreadableFile` if the slice gives no pixels."""
-    return assess_image(model, read_image(series.slices[index]), series)
-
-
 def assess_image(model: Model, image: Image, series: Series | None = None) -> SliceVerdict:
     """`series` lends its header to the scope check. Thread-safe."""
     if objection := (series and header_objection(series)) or picture_objection(image):
         return _declined(objection)
     if (view := view_of(image)) is None:
         return _declined(EMPTY)
-    seen = survey((model if isinstance(model, LesionModel) else shipped_model()).survey, view.head)
+    seen = (model if isinstance(model, LesionModel) else shipped_model()).look_over(view)
     if seen.content is not Content.BRAIN:
         return _declined(seen.content.value)
     if not isinstance(model, LesionModel):

@@ -22,6 +22,11 @@ _ENOUGH_PIXELS = 1024
 _THUMBNAIL = 96
 _HEAD_WIDTHS = (0.68, 1.0)
 """Width over height. A box outside this range is widened or lengthened, not stretched further."""
+_HEAD_IN_NOISE = (0.35, 0.9)
+"""A head's share of the field of view. A smaller shape is the tip of the scalp, and is best seen as small."""
+_CORNER = 14
+_CORNERS = np.r_[12 : 12 + _CORNER, -12 - _CORNER : -12]
+"""The rows and columns of four patches that lie outside a well-framed head."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +65,25 @@ def view_of(image: Image) -> View | None:
         values = values / (float(np.abs(values).max()) or 1)
     values = np.ascontiguousarray(values, np.float32)
     height, width = image.pixel_shape
-    frame = find_head(values, min(max(width / height, 1 / 8), 8))
-    if frame is None:
+    aspect = min(max(width / height, 1 / 8), 8)
+    if (frame := find_head(values, aspect)) is None:
         return None
+    head = cut_out(values, frame)
+    noise = _noise_in_corners(head, frame)
+    inner = None if noise is None else find_head(values, aspect, above=noise)
+    if inner and _HEAD_IN_NOISE[0] < inner.height / frame.height < _HEAD_IN_NOISE[1]:
+        frame, head = inner, cut_out(values, inner)
     whole = Frame(
         step * frame.left, step * frame.top, step * frame.right, step * frame.bottom, frame.background
     )
-    return View(standardise(cut_out(values, frame)), whole)
+    return View(standardise(head), whole)
 
 
-def find_head(values: Pixels, pixel_aspect: float = 1.0) -> Frame | None:
-    """Frame the largest bright shape; None for an empty image. `pixel_aspect` is width over height."""
+def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf) -> Frame | None:
+    """Frame the largest bright shape; None for an empty image. `pixel_aspect` is width over height.
+
+    The shape is brighter than the air, and than `above`.
+    """
     rows, columns = values.shape
     shrink = max(1.0, max(rows, columns) / _THUMBNAIL)
     size = max(2, round(columns / shrink)), max(2, round(rows / shrink))
@@ -83,7 +96,7 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0) -> Frame | None:
     air = min(
         float(np.median(small[[0, 0, -1, -1], [0, -1, 0, -1]])), background + 0.2 * (bright - background)
     )
-    regions = regions_above(small, max(air, background) + 0.1 * (bright - background))
+    regions = regions_above(small, max(above, max(air, background) + 0.1 * (bright - background)))
     if not regions:
         return None
     points = np.concatenate([r.rings[0] for r in regions if r.area >= 0.2 * regions[0].area])
@@ -98,6 +111,18 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0) -> Frame | None:
     return Frame(
         centre_x - width / 2, centre_y - height / 2, centre_x + width / 2, centre_y + height / 2, background
     )
+
+
+def _noise_in_corners(head: Pixels, frame: Frame) -> float | None:
+    """The top of the noise, if the frame has closed round a noisy field of view instead of the head."""
+    corners = head[np.ix_(_CORNERS, _CORNERS)].reshape(2, _CORNER, 2, _CORNER) - frame.background
+    levels = corners.mean(axis=(1, 3))
+    grain = np.abs(np.diff(corners, axis=3)).mean(axis=(1, 3))
+    (bright,) = _quantiles(head[::4, ::4], 0.99)
+    span = bright - frame.background
+    if levels.min() > 0.05 * span and levels.max() < 0.4 * span and (grain > 0.1 * levels).all():
+        return frame.background + float(levels.max()) + 0.15 * span
+    return None
 
 
 def cut_out(values: Pixels, frame: Frame, rows: int = ROWS, columns: int = COLUMNS) -> Pixels:

@@ -31,6 +31,8 @@ class Settings:
     calibration: Calibration
     fluid_limits: FluidLimits
     weights_sha256: str
+    least_brain: float = 0.5
+    """The survey's belief in an axial MR slice of the brain, below which a slice is declined."""
 
 
 def fixed_answers(lesions: Network, surveyor: Network) -> tuple[float, ...]:
@@ -66,7 +68,10 @@ class LesionModel:
 
     def score(self, image: Image) -> float:
         view = view_of(image)
-        return 0.0 if view is None else self.find(view, survey(self.survey, view.head), image)[0]
+        return 0.0 if view is None else self.find(view, self.look_over(view), image)[0]
+
+    def look_over(self, view: View) -> Survey:
+        return survey(self.survey, view.head, self.settings.least_brain)
 
     def embedding(self, image: Image) -> NDArray[np.float32]:
         """The lesion network's 256 deepest features, averaged over the head."""

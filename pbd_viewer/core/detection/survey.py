@@ -9,7 +9,6 @@ from pbd_viewer.core.detection.framing import Pixels
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
 
-_LEAST_BRAIN = 0.5
 _SURELY_T2 = 0.9
 _LEAST_CAVITY = 0.38
 """The share of the frame that the cranial cavity must fill for its fluid to be measured."""
@@ -30,13 +29,13 @@ def halved(head: Pixels) -> Pixels:
     return (head[::2, ::2] + head[1::2, ::2] + head[::2, 1::2] + head[1::2, 1::2]) * np.float32(0.25)
 
 
-def survey(network: Network, head: Pixels) -> Survey:
+def survey(network: Network, head: Pixels, least_brain: float) -> Survey:
     """The mean answer for the head and its mirror image, so that mirroring changes nothing."""
     small = halved(head)
     summaries, maps = network.run(np.stack([small, small[:, ::-1]]))
     *logits, height, t2 = summaries.mean(axis=0)
     odds = np.exp(logits - np.max(logits))
-    in_scope = odds[0] / odds.sum() >= _LEAST_BRAIN
+    in_scope = odds[0] / odds.sum() >= least_brain
     content = Content.BRAIN if in_scope else list(Content)[1 + int(odds[1:].argmax())]
     cavity, fluid = np.moveaxis(logistic(maps), 1, 0)
     measurable = logistic(t2) > _SURELY_T2 and cavity.mean() > _LEAST_CAVITY

@@ -7,8 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from json import detect_encoding
 from pathlib import Path
+
+from ftfy import guess_bytes
 
 from pbd_viewer.core.errors import PbdError
 
@@ -37,19 +38,11 @@ class Row:
 def read_manifest(manifest: Path) -> list[Row]:
     """The rows that name a file, with paths made absolute."""
     try:
-        return list(_rows(manifest, _decoded(manifest.read_bytes())))
+        return list(_rows(manifest, guess_bytes(manifest.read_bytes())[0].lstrip("\ufeff")))
     except OSError as error:
         raise PbdError(f"{manifest}: cannot be read ({error.strerror or error})") from error
     except csv.Error as error:
         raise PbdError(f"{manifest}: not a well-formed CSV file ({error})") from error
-
-
-def _decoded(content: bytes) -> str:
-    """Statistical detectors are made for prose, and take some lists of paths in UTF-8 for Windows-1252."""
-    try:
-        return content.decode(detect_encoding(content))
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _rows(manifest: Path, text: str) -> Iterator[Row]:

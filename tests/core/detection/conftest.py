@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from pbd_viewer.core.detection.assess import assess_slice, shipped_model
+from pbd_viewer.core.detection.assess import assess_image, shipped_model
 from pbd_viewer.core.detection.series import assess_series
-from pbd_viewer.core.images.read import read_first_image
+from pbd_viewer.core.images.read import read_first_image, read_image
 from pbd_viewer.core.images.reformat import for_verdict
 from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.samples import HEALTHY_PHANTOM, LESION_PHANTOM
@@ -32,7 +32,9 @@ def classify(model):
     def verdicts(path, stack=False):
         found = [for_verdict(series) for series in open_paths([Path(path)], stack=stack).series]
         return [
-            assess_series(model, series, [assess_slice(model, series, i) for i in range(len(series.slices))])
+            assess_series(
+                model, series, [assess_image(model, read_image(each), series) for each in series.slices]
+            )
             for series in found
         ]
 

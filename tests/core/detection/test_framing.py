@@ -28,6 +28,14 @@ def test_a_margin_of_any_tone_only_moves_the_frame(margin, tone):
     assert np.array(edges(frame)) - margin == pytest.approx((40, 35, 180, 215), abs=8)
 
 
+def test_a_noisy_field_of_view_is_not_taken_for_the_head():
+    y, x = np.mgrid[:300, :300]
+    field = np.abs(x - 150) ** 6.0 + np.abs(y - 150) ** 6.0 < 148.0**6
+    noise = np.random.default_rng(0).rayleigh(22, field.shape)
+    frame = view_of(Image(np.maximum(np.pad(oval(), 30), noise * field))).frame
+    assert np.array(edges(frame)) - 30 == pytest.approx((40, 35, 180, 215), abs=6)
+
+
 def test_a_label_in_the_corner_is_left_out():
     values = oval()
     values[4:14, 190:236:3] = 255

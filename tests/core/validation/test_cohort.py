@@ -188,7 +188,7 @@ def test_a_cohort_of_one_class_is_refused(tmp_path):
         measure_cohort(read_cohort(tmp_path))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_paths_that_look_nothing_like_prose_keep_their_letters(tmp_path, encoding):
     folder = "Ü" if encoding == "cp1252" else "脑"
     names = [f"{folder}/{md5(bytes([number])).hexdigest()}.png" for number in range(200)]

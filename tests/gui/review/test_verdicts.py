@@ -3,7 +3,8 @@ import shutil
 from PySide6.QtCore import Qt
 
 from benchmarks.inputs import write_pictures, write_series
-from pbd_viewer.core.detection.assess import assess_slice
+from pbd_viewer.core.detection.assess import assess_image
+from pbd_viewer.core.images.read import read_image
 from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.library import load_model
 from pbd_viewer.core.models.card import Card
@@ -53,7 +54,10 @@ def test_a_series_is_pending_until_its_last_slice_and_the_visible_one_goes_first
 def test_a_held_key_never_shows_one_images_verdict_beside_another(open_window, qtbot, tmp_path):
     folder = write_pictures(tmp_path / "many", 60, lesions=range(0, 60, 2))
     model = load_model()
-    expected = {each.slices[0].path: assess_slice(model, each, 0) for each in open_paths([folder]).series}
+    expected = {
+        each.slices[0].path: assess_image(model, read_image(each.slices[0]), each)
+        for each in open_paths([folder]).series
+    }
     app = open_window(folder)
     checked = []
 
