@@ -11,6 +11,7 @@ UNUSED_MODULES = [
     *("pbd_viewer.training", "torch", "onnx", "sympy", "huggingface_hub", "safetensors", "google", "cv2"),
     *("pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "IPython", "pygments", "rich", "jinja2"),
     *("tkinter", "readline", "curses", "pandas", "yaml", "psutil", "pydoc_data", "lxml"),
+    *("charset_normalizer", "wcwidth._wcwidth_c"),
     # The app opens no connection, and Python has hashes of its own.
     *("ssl", "_ssl", "_hashlib", "requests", "urllib3", "httpx", "fsspec", "PySide6.QtNetwork"),
     *("PySide6.QtSvg", "PySide6.QtDBus", "PySide6.QtOpenGL", "PySide6.QtTest"),

@@ -103,7 +103,9 @@ def test_every_method_without_a_network_of_its_own_trains(run, tmp_path):
         *(f"--method={each}" for each in names),
     )
     assert len(json.loads(results)) == len(names)
-    run("pbd", "train", "cohort", *options, "--method", "site-adapted", "-o", "own.pbdmodel")
+    lines = [f"{path},{path.parent.name}\n" for path in sorted(tmp_path.glob("cohort/*/*"))]
+    (tmp_path / "cohort.csv").write_text("".join(["path,label\n", *lines]), "utf-16")
+    run("pbd", "train", "cohort.csv", *options, "--method", "site-adapted", "-o", "own.pbdmodel")
     verdicts = json.loads(run("pbd", "classify", "cohort/yes", "--model", "own.pbdmodel", "--json"))["series"]
     assert {each["verdict"] for each in verdicts} == {"pathological"}
 
