@@ -35,6 +35,7 @@ class Browser(QWidget):
         self.skipped: dict[str, Skipped] = {}
         self._scan = worker.channel("scan")
         self._unfinished: list[str] = []
+        self._added: dict[object, Series] = {}
         self._choose_next = False
         self._place = ""
         """The picture that was in view before its folder was read anew."""
@@ -80,6 +81,8 @@ class Browser(QWidget):
 
     def add(self, series: Series) -> None:
         """List and view a series that was found elsewhere."""
+        if all(each.key != series.key for each in self.tree.all_series()):
+            self._added[series.key] = series
         self._choose_next = True
         self._receive([series])
 
@@ -95,6 +98,7 @@ class Browser(QWidget):
         self._scan.cancel()
         self.progress.hide()
         self.paths, self._unfinished, self.skipped = [], [], {}
+        self._added = {}
         self.previews.stop()
         self.tree.empty()
         self._show_problems()
@@ -127,9 +131,11 @@ class Browser(QWidget):
         if paths := self.paths:
             current = self.tree.currentItem()
             place = self.tree.node(current).series.slices[0].path if current else ""
+            added = self._added
             self.close_all()
+            self._added, self._place = added, place
+            self._receive([*added.values()])
             self.open(paths)
-            self._place = place
 
     def _list(self, job: Job, paths: list[str], stack: bool) -> None:
         from pbd_viewer.core.images.scan import scan

@@ -3,6 +3,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from benchmarks.inputs import write_pictures, write_series
+from pbd_viewer.core.images.scan import open_paths
 
 
 def rows(tree, item=None):
@@ -94,3 +95,11 @@ def test_the_switch_keeps_the_folder_that_was_in_view(open_window, tmp_path):
     app.window.browser.stack.click()
     app.settle()
     assert app.viewer.source.description == "c"
+
+
+def test_the_switch_keeps_a_series_that_came_from_the_worklist(open_window, tmp_path):
+    app = open_window(write_pictures(tmp_path / "five", 5))
+    app.window.browser.add(open_paths([write_series(tmp_path / "other", 2, size=32)]).series[0])
+    app.window.browser.stack.click()
+    app.settle()
+    assert sorted(len(each.slices) for each in app.tree.all_series()) == [2, 5]
