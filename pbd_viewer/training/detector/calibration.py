@@ -9,35 +9,37 @@ from pbd_viewer.core.detection.evidence import Calibration, peaks
 from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import mirrored_maps
 from pbd_viewer.core.detection.network import Network
-from pbd_viewer.training.detector.sets import Row
+from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
 
 MISS_COST = 1.5
 """Against a false alarm's 1."""
 THRESHOLD = round(1 / (1 + MISS_COST), 2)
-_PLAQUE_ODDS, _PLAQUE_ODDS_ON_T2 = 1 / 12, 1 / 7
+_PLAQUE_ODDS, _PLAQUE_ODDS_ON_T2 = 1 / 30, 1 / 7
 """Healthy adults have small bright spots too, so a plaque starts from longer odds than a mass. The healthy
 T2 slices of the calibration hold such spots already; its FLAIR slices hardly do."""
 
 
-def calibrate(lesions: Network, rows: Sequence[Row]) -> Calibration:
-    """The atlas's two healthy subjects are the only healthy T2 that the networks have not seen."""
-    rows = [row for row in rows if row.role == "calibration" or (row.site, row.label) == ("atlas", "healthy")]
-    heads = {row: view.head for row in rows if (view := view_of(row.image())) and row.sequence != "T1"}
-    found = np.array(
-        [peaks((lesions.run(h[None])[0][0] + mirrored_maps(lesions, h)) / 2) for h in heads.values()]
-    )
-    diseased = np.array([row.mask is not None for row in heads])
-    sclerosis = np.array([row.folder == "ms-t2" for row in heads])
-    t2 = np.array([row.sequence == "T2" for row in heads])
+def calibrate(first: Network, lesions: Network, rows: Sequence[Row]) -> Calibration:
+    """For `lesions`. The late hospital shows how a new scanner looks, so it is seen through `first`.
 
-    def platt(channel: int, chosen: np.ndarray, odds: float) -> tuple[float, float]:
-        fitted = LogisticRegression(C=0.1, class_weight="balanced")
-        fitted.fit(found[chosen, channel, None], diseased[chosen])
-        return round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0] + np.log(odds)), 3)
-
+    The atlas's two healthy subjects are the only healthy T2 that the networks have not seen.
+    """
+    healthy = [row for row in rows if (row.site, row.label) == ("atlas", "healthy")]
+    flair = [
+        row for row in rows if (row.site, row.role, row.sequence) == (LATE_HOSPITAL, "training", "FLAIR")
+    ]
     # The only plaques held out for this are on T2, so they stand in for those on FLAIR.
+    sclerosis = [row for row in rows if (row.role, row.folder) == ("calibration", "ms-t2")]
     return Calibration(
-        mass=platt(0, ~sclerosis, 1),
-        plaque=platt(1, sclerosis | (~diseased & ~t2), _PLAQUE_ODDS),
-        plaque_on_t2=platt(1, sclerosis | (~diseased & t2), _PLAQUE_ODDS_ON_T2),
+        mass=_platt(first, 0, healthy + flair, 1),
+        plaque=_platt(first, 1, sclerosis + [row for row in flair if not row.mask], _PLAQUE_ODDS),
+        plaque_on_t2=_platt(lesions, 1, sclerosis + healthy, _PLAQUE_ODDS_ON_T2),
     )
+
+
+def _platt(lesions: Network, channel: int, rows: Sequence[Row], odds: float) -> tuple[float, float]:
+    heads = {row: view.head for row in rows if (view := view_of(row.image()))}
+    maps = ((lesions.run(head[None])[0][0] + mirrored_maps(lesions, head)) / 2 for head in heads.values())
+    fitted = LogisticRegression(C=0.1, class_weight="balanced")
+    fitted.fit([[peaks(each)[channel]] for each in maps], [row.mask is not None for row in heads])
+    return round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0] + np.log(odds)), 3)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from pbd_viewer.core.detection.atrophy import FluidLimits
+from pbd_viewer.core.detection.evidence import Calibration
 from pbd_viewer.core.detection.lesion_model import LESIONS, SURVEY, LesionModel, Settings, fixed_answers
 from pbd_viewer.core.detection.model import DEFAULT_MODEL
 from pbd_viewer.core.detection.network import Network
@@ -18,6 +19,8 @@ from pbd_viewer.training.detector.sets import CREDITS, Row
 
 _FLUID_LIMITS = FluidLimits(one_slice=0.24, series=0.155)
 """Chosen by looking at the atlas: a little above its two healthy subjects."""
+_LEAST_BRAIN = 0.7
+"""Chosen on the MedPix pictures, where it errs about as often either way."""
 
 _LOOKS_FOR = (
     "Tumours, other focal lesions and small plaques on axial T2, FLAIR, PD and T1 with or without contrast, "
@@ -34,7 +37,7 @@ _LIMITS = (
     "Atrophy is judged on T2 alone and without the patient's age. Its limits were set on the Whole Brain "
     "Atlas, so the atlas's figures are development figures.",
     "It learnt infarcts, haematomas, and diffusion and susceptibility images from imitations only.",
-    "It was not tested on children, on contrast T1 or on pictures from the web.",
+    "It was not tested on children, and on only a few contrast T1 slices and pictures from the web.",
     "The score assumes even odds beforehand. It is not the chance that this patient is ill.",
 )
 _TRAINING_SETS = (
@@ -56,11 +59,19 @@ _TRAINING_SETS = (
 )
 
 
-def pack(lesions: bytes, survey: bytes, rows: Sequence[Row]) -> ModelFile:
-    """Calibrate the networks, measure them and write their card."""
-    networks = Network(lesions), Network(survey)
+def pack(first: bytes, final: bytes, survey: bytes, rows: Sequence[Row]) -> ModelFile:
+    """Calibrate the networks, measure them and write their card. `first` is measured but not kept."""
+    before, shipped = (
+        _unmeasured(lesions, survey, calibrate(Network(first), Network(lesions), rows))
+        for lesions in (first, final)
+    )
+    results = measure(LesionModel(shipped), LesionModel(before), rows)
+    return ModelFile(replace(shipped.card, results=results, record=_record(results[0])), shipped.parts)
+
+
+def _unmeasured(lesions: bytes, survey: bytes, calibration: Calibration) -> ModelFile:
     settings = Settings(
-        calibrate(networks[0], rows), _FLUID_LIMITS, hashlib.sha256(lesions + survey).hexdigest()
+        calibration, _FLUID_LIMITS, hashlib.sha256(lesions + survey).hexdigest(), _LEAST_BRAIN
     )
     card = Card(
         name=DEFAULT_MODEL,
@@ -72,11 +83,9 @@ def pack(lesions: bytes, survey: bytes, rows: Sequence[Row]) -> ModelFile:
         limits=_LIMITS,
         training_sets=_TRAINING_SETS,
         settings=msgspec.to_builtins(settings),
-        test_vector=fixed_answers(*networks),
+        test_vector=fixed_answers(Network(lesions), Network(survey)),
     )
-    parts = {LESIONS: lesions, SURVEY: survey}
-    results = measure(LesionModel(ModelFile(card, parts)), rows)
-    return ModelFile(replace(card, results=results, record=_record(results[0])), parts)
+    return ModelFile(card, {LESIONS: lesions, SURVEY: survey})
 
 
 def _record(gliomas: Result) -> str:
@@ -86,6 +95,6 @@ def _record(gliomas: Result) -> str:
 
     sensitivity, specificity = map(words, gliomas.measures[:2])
     return (
-        f"On slices of glioma patients it never saw: sensitivity {sensitivity}, specificity {specificity}. "
+        f"On glioma slices from a new hospital: sensitivity {sensitivity}, specificity {specificity}. "
         "It often misses small lesions, and was tried on only three healthy whole series."
     )

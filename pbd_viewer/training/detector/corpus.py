@@ -46,8 +46,7 @@ _RELABELLED = {
 
 
 def load_corpus(rows: list[Row]) -> Corpus:
-    """The training rows, in groups that are drawn from at set rates."""
-    rows = [row for row in rows if row.role == "training"]
+    """The rows' heads, in groups that are drawn from at set rates."""
     pictures = {row: row.image().values.astype(np.float32) for row in rows}
     frames = {row: find_head(picture) for row, picture in pictures.items()}
     places = _places(pictures)

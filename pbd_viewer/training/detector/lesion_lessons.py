@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS
-from pbd_viewer.training.detector import lesions, variants
+from pbd_viewer.training.detector import lesions, rare_lesions, variants
 from pbd_viewer.training.detector.corpus import Corpus, Head
 from pbd_viewer.training.detector.damage import damaged, placement
 from pbd_viewer.training.detector.fields import Array, Random, grow, pick
@@ -15,10 +15,10 @@ _RATES = {
     "glioma-t1": (2, 0),
     "tumour-t1c": (11, 0),
     "pituitary": (2, 0),
-    "tumour-t2": (1.5, 0),
-    "ms-t2": (6, 0.1),
+    "tumour-t2": (2, 0),
+    "ms-t2": (7, 0.1),
     "clear-flair": (18, 0.3),
-    "vertex": (1, 0),
+    "vertex": (2, 0),
     "clear-t1": (3, 0.2),
     "clear-t1c": (5, 0.3),
     "clear-ms": (10, 0.55),
@@ -29,6 +29,8 @@ _RATES = {
 }
 _GROUPS = list(_RATES)
 _SHARES = np.array([rate for rate, _ in _RATES.values()]) / sum(rate for rate, _ in _RATES.values())
+_RARE_SHARE = 0.22
+_RARE_HOSTS = (*("m4raw", "clear-ms") * 3, *("clear-flair", "clear-t1", "clear-t1c") * 2, "ixi-t1", "ixi-t2")
 _VOLUNTEERS = ("m4raw", "ixi-t2", "ixi-pd", "ixi-t1")
 
 
@@ -40,6 +42,29 @@ def lesion_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
         head = diseased(head, corpus, random)
     elif _RATES[group][1] and group != "ms-t2" and random.random() < 0.15 and variants.shows_cerebrum(head):
         head = variants.with_seam(head, random)
+    return _example(head, group, random)
+
+
+def advanced_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
+    """Now and then a lesion that hides among normal anatomy, or such a head without one."""
+    if random.random() > _RARE_SHARE:
+        return lesion_lesson(corpus, random)
+    group = pick(random, _RARE_HOSTS)
+    head = _varied(pick(random, corpus[group]), group, random)
+    if 0.18 < head.height < 0.4 or (group == "m4raw" and 7000 < head.cavity.sum() < 15000):
+        kinds = [rare_lesions.with_hindbrain_mass]
+    elif variants.shows_cerebrum(head):
+        kinds = [rare_lesions.with_ventricular_mass, rare_lesions.with_thin_collection]
+        if not head.sequence.startswith("T1"):
+            kinds += [rare_lesions.with_medial_infarct, rare_lesions.with_thin_collection]
+    else:
+        kinds = []
+    if kinds and random.random() < 0.6:
+        head = pick(random, kinds)(head, random)
+    return _example(head, group, random)
+
+
+def _example(head: Head, group: str, random: Random) -> tuple[Array, ...]:
     if stripped := random.random() < 0.06 and variants.shows_cerebrum(head):
         head = variants.without_skull(head)
     matrix = placement(random, 1.14 if stripped else 1)
@@ -57,8 +82,12 @@ def lesion_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
 def _varied(head: Head, group: str, random: Random) -> Head:
     if random.random() < (0.9 if group == "clear-t1c" else 0.35):
         head = variants.reshaped(head, random)
-    if group in ("tumour-t2", "pituitary") or not variants.shows_cerebrum(head):
+    if group in ("glioma-flair", "tumour-t2") and random.random() < 0.35:
+        head = variants.with_other_contrast(head, random)
+    if group in ("tumour-t2", "pituitary"):
         return head
+    if group == "vertex" or not variants.shows_cerebrum(head):
+        return variants.with_faded_scalp(head, random) if random.random() < 0.25 else head
     if group == "ixi-t1" and random.random() < 0.35:
         head = variants.as_flair(head, random)
     elif head.sequence in ("FLAIR", "T1", "T1c") and random.random() < (0.4 if group == "ixi-t1" else 0.17):
@@ -77,15 +106,17 @@ def diseased(head: Head, corpus: Corpus, random: Random) -> Head:
     lot = random.random()
     if not t1 and random.random() < (0.65 if head.sequence == "FLAIR" else 0.17):
         return lesions.with_plaques(head, random)
-    if lot < 0.32:
+    if lot < 0.3:
         donors = ("tumour-t1c",) * 3 + ("glioma-t1",) if t1 else ("glioma-flair", "tumour-t2", "tumour-t1c")
         donor = pick(random, corpus[pick(random, donors)])
         if donor.mass.sum() > 200:
             return lesions.with_graft(head, donor, random)
-    if lot < 0.56:
+    if lot < 0.5:
         return lesions.with_mass(head, random)
-    if lot < 0.8:
+    if lot < 0.64 and head.sequence != "T1":
+        return lesions.with_nodules(head, random)
+    if lot < 0.83:
         return lesions.with_infarct(head, random)
-    if lot < 0.89 or not variants.shows_cerebrum(head):
+    if lot < 0.91 or not variants.shows_cerebrum(head):
         return lesions.with_white_matter_disease(head, random)
     return lesions.with_collection(head, random)

@@ -8,10 +8,10 @@ import numpy as np
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS
 from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.detection.survey import halved
-from pbd_viewer.training.detector import foreign, variants
+from pbd_viewer.training.detector import foreign, lesions, variants
 from pbd_viewer.training.detector.corpus import Corpus, Head, plain_head, reframed
 from pbd_viewer.training.detector.damage import damaged, placement
-from pbd_viewer.training.detector.fields import Array, Random, blur, depth, pick, ramp
+from pbd_viewer.training.detector.fields import Array, Random, pick
 from pbd_viewer.training.detector.lesion_lessons import diseased
 
 _BRAINS = (
@@ -59,11 +59,13 @@ def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:
     group = pick(random, _BRAINS)
     head = pick(random, corpus[group])
     if not variants.shows_cerebrum(head) or group in ("pituitary", "tumour-t2"):
-        if random.random() < 0.15:
-            # Fat suppression, where no cavity tells scalp from brain: fade what is near the skin.
-            fade = random.uniform(0.4, 0.8) * ramp(depth(blur(head.image, 4) > 0.3), 22, 8)
-            head = replace(head, image=np.minimum(head.image, 1.6) * (1 - fade))
-        return head, False
+        if 0.18 < head.height < 0.38 and random.random() < 0.25:
+            if random.random() < 0.3:
+                head = variants.as_t2(head, random)
+            if random.random() < 0.4:
+                head = lesions.with_mass(head, random)
+            return reframed(variants.hindbrain_alone(head, random), head.sequence), False
+        return variants.with_faded_scalp(head, random) if random.random() < 0.15 else head, False
     # Where the source was overexposed, fluid and grey matter are one white and the rough map is wrong.
     exposed = head.sequence == "T2" and np.quantile(head.image[head.cavity > 0.5], 0.99) < 1.9
     if random.random() < 0.5:
@@ -80,6 +82,8 @@ def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:
             head = diseased(head, corpus, random)
     if random.random() < 0.6:
         head = variants.with_other_tones(head, random)
+    if head.sequence.startswith("T1") and random.random() < 0.2:
+        head = variants.washed_out(head, random)
     if head.sequence == "T2" and not exposed and random.random() < 0.3:
         # Overexposed, so that grey matter is nearly as white as fluid; the maps still know them apart.
         head = replace(

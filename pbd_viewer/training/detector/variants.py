@@ -69,6 +69,36 @@ def with_other_tones(head: Head, random: Random) -> Head:
     return replace(head, image=image)
 
 
+def with_faded_scalp(head: Head, random: Random) -> Head:
+    """Fat suppression, where no cavity tells scalp from brain: fade what is near the skin."""
+    # The top of the head is cut at a slant, so its scalp looks thick.
+    thickness = 22 if head.breadth > 0.8 else random.uniform(22, 45)
+    fade = random.uniform(0.4, 0.8) * ramp(depth(blur(head.image, 4) > 0.3), thickness, thickness - 14)
+    fade *= 1 - blur(head.mass, 2)
+    return replace(head, image=mix(np.minimum(head.image, 1.6), head.image, head.mass) * (1 - fade))
+
+
+def with_other_contrast(head: Head, random: Random) -> Head:
+    """Make a real tumour fainter or plainer."""
+    stronger = 1 + (head.image - 1) * random.uniform(0.6, 1.35)
+    return replace(head, image=mix(head.image, stronger, blur(grow(head.mass, 2), 2) * (1 - head.fluid)))
+
+
+def washed_out(head: Head, random: Random) -> Head:
+    """Little contrast within the brain and none in the scalp, as in infants and in fat-suppressed T1."""
+    flat = 1 + (head.image - 1) * random.uniform(0.35, 0.7)
+    scalp = np.tanh(head.image) * random.uniform(0.5, 1.1)
+    return replace(head, image=mix(scalp, flat, blur(np.maximum(head.cavity, head.mass), 1.2)))
+
+
+def hindbrain_alone(head: Head, random: Random) -> Array:
+    """What is left of a low slice without its skull: roughly the cerebellum, and the stem before it."""
+    y = HEIGHT * random.uniform(0.66, 0.7)
+    cerebellum = np.hypot((X - WIDTH / 2) / random.uniform(46, 56), (Y - y) / random.uniform(28, 36))
+    stem = np.hypot((X - WIDTH / 2) / random.uniform(10, 20), (Y - y + 30) / random.uniform(12, 20))
+    return head.image * ramp(np.minimum(cerebellum, stem) + 0.04 * noise(random, 20), 1, 0.95)
+
+
 def without_skull(head: Head) -> Head:
     return replace(head, image=head.image * blur(np.maximum(head.cavity, head.mass), 0.6))
 

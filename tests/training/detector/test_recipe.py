@@ -8,7 +8,7 @@ pytest.importorskip("onnx")
 from pbd_viewer.core.detection.network import Network  # noqa: E402
 from pbd_viewer.core.images.read import read_first_image  # noqa: E402
 from pbd_viewer.core.samples import HEALTHY_PHANTOM  # noqa: E402
-from pbd_viewer.training.detector import fitting, lesions, variants  # noqa: E402
+from pbd_viewer.training.detector import fitting, lesions, rare_lesions, variants  # noqa: E402
 from pbd_viewer.training.detector.corpus import load_corpus  # noqa: E402
 from pbd_viewer.training.detector.damage import damaged, placement  # noqa: E402
 from pbd_viewer.training.detector.networks import LesionNetwork  # noqa: E402
@@ -34,6 +34,11 @@ def head(tmp_path_factory):
         lesions.with_white_matter_disease,
         lesions.with_collection,
         lesions.with_plaques,
+        lesions.with_nodules,
+        rare_lesions.with_medial_infarct,
+        rare_lesions.with_thin_collection,
+        rare_lesions.with_ventricular_mass,
+        rare_lesions.with_hindbrain_mass,
     ],
 )
 def test_a_synthetic_lesion_shows_where_its_mask_says(head, disease):
