@@ -18,7 +18,7 @@ from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.models.file import ModelFile
 
 LESIONS, SURVEY = "lesions.onnx", "survey.onnx"
-_PLAINLY_QUIET = 0.1
+_PLAINLY_QUIET = 0.15
 """Below this score the mirror image is not asked for a second opinion, which halves most slices' cost."""
 _TOLERANCE = 0.15
 """Of the test vector. Processors round 8-bit arithmetic in slightly different ways."""

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pbd_viewer.core.detection.atrophy import is_telling
 from pbd_viewer.core.detection.evidence import logistic
 from pbd_viewer.core.detection.framing import Pixels
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
 
+_PLAINLY_BRAIN = 0.95
 _SURELY_T2 = 0.9
 _LEAST_CAVITY = 0.38
 """The share of the frame that the cranial cavity must fill for its fluid to be measured."""
@@ -30,9 +32,17 @@ def halved(head: Pixels) -> Pixels:
 
 
 def survey(network: Network, head: Pixels, least_brain: float) -> Survey:
-    """The mean answer for the head and its mirror image, so that mirroring changes nothing."""
-    small = halved(head)
-    summaries, maps = network.run(np.stack([small, small[:, ::-1]]))
+    """Where the scope is in doubt or the fluid counts, the head's mirror image has an equal say."""
+    small = halved(head)[None]
+    summaries, maps = network.run(small)
+    plain = _read(summaries, maps, _PLAINLY_BRAIN)
+    if plain.content is Content.BRAIN and not (plain.t2 > 1 - _SURELY_T2 and is_telling(plain.height)):
+        return plain
+    mirrored = network.run(small[..., ::-1])
+    return _read(np.concatenate([summaries, mirrored[0]]), np.concatenate([maps, mirrored[1]]), least_brain)
+
+
+def _read(summaries: Pixels, maps: Pixels, least_brain: float) -> Survey:
     *logits, height, t2 = summaries.mean(axis=0)
     odds = np.exp(logits - np.max(logits))
     in_scope = odds[0] / odds.sum() >= least_brain

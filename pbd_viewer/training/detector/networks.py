@@ -58,6 +58,14 @@ class Backbone(nn.Module):
         self.conv1.requires_grad_(False)
         self.bn1.requires_grad_(False).eval()
 
+    def fold_stem(self) -> None:
+        """The same first layer over 2 × 2 blocks as four channels, which is far quicker in 8 bits."""
+        folded = nn.Conv2d(4, 64, 4, bias=False)
+        folded.weight.data = functional.pixel_unshuffle(
+            functional.pad(self.conv1.weight.data, (1, 0, 1, 0)), 2
+        )
+        self.conv1 = nn.Sequential(nn.ZeroPad2d((4, 2, 4, 2)), nn.PixelUnshuffle(2), folded)  # type: ignore[assignment]
+
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Features at a quarter, an eighth and a sixteenth of the input's size."""
         fine = self.layer1(functional.max_pool2d(self.bn1(self.conv1(x)).relu_(), 3, 2, 1))

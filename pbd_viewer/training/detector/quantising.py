@@ -1,5 +1,6 @@
 """From a trained network to 8-bit ONNX."""
 
+import copy
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ import torch
 
 from pbd_viewer.core.detection.network import INPUT
 from pbd_viewer.training.detector.fields import Array
+from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 
 _EXACT = (
     "/logits",
@@ -31,7 +33,7 @@ class _Examples:
         return next(self._feeds, None)
 
 
-def to_onnx(network: torch.nn.Module, inputs: Sequence[Array]) -> bytes:
+def to_onnx(network: LesionNetwork | SurveyNetwork, inputs: Sequence[Array]) -> bytes:
     """`inputs` are typical examples, from which the range of each layer's values is measured."""
     # Imported after `core.models.onnx` has switched the telemetry off.
     from onnxruntime import quantization as tools
@@ -41,6 +43,8 @@ def to_onnx(network: torch.nn.Module, inputs: Sequence[Array]) -> bytes:
         exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
         example = torch.from_numpy(np.stack(inputs[:2]))
         network = network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+        network = copy.deepcopy(network)
+        network.backbone.fold_stem()
         torch.onnx.export(
             network, (example,), exact, input_names=[INPUT], dynamic_axes={INPUT: {0: "heads"}}, dynamo=False
         )
