@@ -1,5 +1,6 @@
 """The targets that concern the window. Each program runs in a process of its own, on a real X server."""
 
+import gc
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -64,8 +65,9 @@ def step(studies: Studies, napari: str) -> Iterator[Row]:
 
 
 def settings(studies: Studies) -> Iterator[Row]:
-    # As `pbd-viewer` sets them.
+    # As `pbd-viewer` sets them. The collector must not search the other benchmarks' libraries.
     favour_the_window()
+    gc.freeze()
     with threadpool_limits(1):
         seconds = wavelets.setting_seconds()
     for workspace, times in seconds.items():
