@@ -17,6 +17,12 @@ def favour_the_window() -> None:
     gc.callbacks.append(ShortCollections())
 
 
+def set_aside() -> None:
+    """For work that makes many lasting objects, so that they never pile up for one slow collection."""
+    gc.collect()
+    gc.freeze()
+
+
 class ShortCollections:
     """A callback for `gc.callbacks`."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import time
 from collections.abc import Sequence
 
@@ -13,6 +12,7 @@ from pbd_viewer.core.export.wording import count_of
 from pbd_viewer.core.images.series import Listing, Series, Skipped
 from pbd_viewer.gui.browser.previews import Previews
 from pbd_viewer.gui.browser.tree import SeriesTree
+from pbd_viewer.gui.collector import set_aside
 from pbd_viewer.gui.widgets import ProgressRow, button, column, label
 from pbd_viewer.gui.worker import Job, Worker
 
@@ -176,9 +176,7 @@ class Browser(QWidget):
         self.previews.refresh()
         self._show_problems()
         if len(batch) >= _BATCH:
-            # Set aside batch by batch, a long listing never piles up for one slow collection.
-            gc.collect()
-            gc.freeze()
+            set_aside()
 
     def _conclude(self) -> None:
         current = self.tree.currentItem()

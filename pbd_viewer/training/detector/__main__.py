@@ -9,7 +9,7 @@ from pbd_viewer.core.locations import MODELS
 from pbd_viewer.core.models.file import SUFFIX, write_model_file
 from pbd_viewer.training.detector.card import pack
 from pbd_viewer.training.detector.sets import read_rows
-from pbd_viewer.training.detector.stages import train_lesions, train_survey
+from pbd_viewer.training.detector.stages import train
 
 
 @click.command()
@@ -27,8 +27,7 @@ def main(data: Path, checkpoints: Path, output: Path, seed: int) -> None:
     """Rebuild the default model from the labelled slices in DATA, replacing the shipped one."""
     if not (rows := read_rows(data)):
         raise click.UsageError(f"{data}: no folder here has a manifest.csv")
-    first, final = train_lesions(rows, checkpoints, seed)
-    survey = train_survey(rows, checkpoints, seed)
+    first, final, survey = train(rows, checkpoints, seed)
     write_model_file(pack(first, final, survey, rows), output, overwrite=True)
 
 

@@ -59,7 +59,7 @@ class Backbone(nn.Module):
         self.bn1.requires_grad_(False).eval()
 
     def fold_stem(self) -> None:
-        """The same first layer over 2 × 2 blocks as four channels, which is far quicker in 8 bits."""
+        """The same first layer over 2 × 2 blocks as four channels, which is a little quicker in 8 bits."""
         folded = nn.Conv2d(4, 64, 4, bias=False)
         folded.weight.data = functional.pixel_unshuffle(
             functional.pad(self.conv1.weight.data, (1, 0, 1, 0)), 2

@@ -44,27 +44,28 @@ _FINAL = Stage("lesions-final", advanced_lesson, lesion_loss, steps=10000, batch
 _SURVEY = Stage("survey", survey_lesson, survey_loss, steps=6500, batch=32, rate=1e-3)
 
 
-def train_lesions(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, bytes]:
-    """The lesion network before it has seen the late hospital, and after."""
-    _start(checkpoints, seed)
-    network = LesionNetwork()
-    network.backbone.load_imagenet()
-    training = [row for row in rows if row.role == "training"]
-    early = [row for row in training if row.site != LATE_HOSPITAL]
-    first = _FIRST.run(network, load_corpus(early), checkpoints, seed)
-    return first, _FINAL.run(network, load_corpus(training), checkpoints, seed + 1)
-
-
-def train_survey(rows: Sequence[Row], checkpoints: Path, seed: int) -> bytes:
-    _start(checkpoints, seed)
-    network = SurveyNetwork(len(Content) + 2)
-    network.backbone.load_imagenet()
-    return _SURVEY.run(network, load_corpus([r for r in rows if r.role == "training"]), checkpoints, seed)
-
-
-def _start(checkpoints: Path, seed: int) -> None:
+def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, bytes, bytes]:
+    """The lesion network before it has seen the late hospital, the same after, and the survey network."""
     # More threads would add in another order, and give other weights.
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    torch.manual_seed(seed)
     checkpoints.mkdir(parents=True, exist_ok=True)
+    lesions, survey = (
+        _pretrained(LesionNetwork, seed),
+        _pretrained(partial(SurveyNetwork, len(Content) + 2), seed),
+    )
+    training = [row for row in rows if row.role == "training"]
+    early = [row for row in training if row.site != LATE_HOSPITAL]
+    first = _FIRST.run(lesions, load_corpus(early), checkpoints, seed)
+    corpus = load_corpus(training)
+    final = _FINAL.run(lesions, corpus, checkpoints, seed + 1)
+    return first, final, _SURVEY.run(survey, corpus, checkpoints, seed)
+
+
+def _pretrained(
+    build: Callable[[], LesionNetwork | SurveyNetwork], seed: int
+) -> LesionNetwork | SurveyNetwork:
+    torch.manual_seed(seed)
+    network = build()
+    network.backbone.load_imagenet()
+    return network
