@@ -73,7 +73,7 @@ def _atlas(model: Model, rows: Sequence[Row]) -> Result:
     )
     flagged = [trial.flagged_subjects() for trial in (focal, diffuse, healthy)]
     return Result(
-        "Whole Brain Atlas, T2 (development figures: never trained on, but looked at)",
+        "Whole Brain Atlas, T2 (development figures: never trained on, but used to set thresholds)",
         "{} focal, {} diffuse and {} healthy whole series, model-labelled".format(*map(len, flagged)),
         (
             share("Focal patients flagged", flagged[0]),
