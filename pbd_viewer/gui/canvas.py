@@ -47,9 +47,12 @@ def to_qimage(pixels: NDArray[np.uint8], colours: Sequence[int] | None = None) -
     rows, columns = pixels.shape[:2]
     form = QImage.Format.Format_RGB888 if pixels.ndim == 3 else form
     wrapped = QImage(buffer, columns, rows, len(buffer) // rows, form)
-    if colours is not None:
-        wrapped.setColorTable(list(colours))
-    return wrapped.convertToFormat(QImage.Format.Format_RGB32)
+    if colours is None:
+        return wrapped.convertToFormat(QImage.Format.Format_RGB32)
+    # Most mosaics are drawn far smaller than they are, so only the pixels drawn are looked up.
+    owned = wrapped.copy()
+    owned.setColorTable(list(colours))
+    return owned
 
 
 def dragged(window: Window, by: QPointF) -> Window:

@@ -42,6 +42,10 @@ class Decomposition:
     def coefficients(self, subband: Subband) -> NDArray[np.float64]:
         return self.grids[subband.level][subband.row, :, subband.column]
 
+    def block(self, level: int, rows: range, columns: range) -> Grid:
+        """Some rows and columns of a level's grid."""
+        return self.grids[level][rows.start : rows.stop, :, columns.start : columns.stop]
+
     def shape(self, level: int) -> tuple[int, int]:
         """The rows and columns of each subband of a level."""
         return self.grids[level].shape[1], self.grids[level].shape[3]
@@ -49,9 +53,11 @@ class Decomposition:
     def tops(self, level: int, rows: range, columns: range) -> NDArray[np.float64]:
         """The size of the large coefficients of some subbands of a level, unmoved by a few outliers."""
         if (key := (level, rows, columns)) not in self._tops:
-            grid = self.grids[level][rows.start : rows.stop, :, columns.start : columns.stop]
-            sizes = np.abs(grid.transpose(0, 2, 1, 3), order="C")
-            self._tops[key] = _near_top(sizes.reshape(len(rows), len(columns), -1))
+            grid, unit = self.block(level, rows, columns).transpose(0, 2, 1, 3), self.peak or 1.0
+            # As shares of the peak they fit single precision, which is twice as quick.
+            sizes = np.multiply(grid, 1 / unit, out=np.empty(grid.shape, np.float32))
+            shares = _near_top(np.abs(sizes, out=sizes).reshape(len(rows), len(columns), -1))
+            self._tops[key] = unit * shares.astype(np.float64)
         return self._tops[key]
 
     @cached_property

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Grid = NDArray[np.float64]
 """Subbands of one level as (subband row, y, subband column, x), which is a mosaic in natural order."""
 
-_STRIP = 16
+_STRIP = 24
 _IN_CACHE = 2**15
 """Coefficients that are worked on at a time."""
 
@@ -51,11 +51,12 @@ def _apply(matrix: Strips, signals: Grid, result: Grid | None = None) -> Grid:
     if result is None:
         result = np.empty((len(signals), _height(matrix), signals.shape[2]))
     for rows, columns, entries in matrix:
+        used = signals[:, columns] if isinstance(columns, slice) else signals.take(columns, axis=1)
         if signals.shape[2] == 1:
             # A stack of single columns would be multiplied one at a time.
-            np.matmul(signals[:, columns, 0], entries.T, out=result[:, rows, 0])
+            np.matmul(used[..., 0], entries.T, out=result[:, rows, 0])
         else:
-            np.matmul(entries, signals[:, columns], out=result[:, rows])
+            np.matmul(entries, used, out=result[:, rows])
     return result
 
 
@@ -79,5 +80,5 @@ def _strips(matrix: NDArray[np.float64]) -> Strips:
         start, stop = (used[0], used[-1] + 1) if used.size else (0, 0)
         # Rows that reach both ends of the signal skip its middle.
         columns = slice(start, stop) if stop - start <= 2 * used.size else used
-        strips.append((rows, columns, matrix[rows, columns].copy()))
+        strips.append((rows, columns, np.asfortranarray(matrix[rows, columns])))
     return strips

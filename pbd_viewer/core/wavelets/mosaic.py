@@ -92,8 +92,8 @@ class Mosaic:
             parts = sheet.count
             while parts and width / parts < closest:
                 parts //= 2
-            for share in np.linspace(0, 1, parts + 1).tolist() if parts else ():
-                x, y = left + share * width, top + share * height
+            for part in range(parts + 1) if parts else ():
+                x, y = left + part / parts * width, top + part / parts * height
                 lines += [((x, top), (x, top + height)), ((left, y), (left + width, y))]
         return lines
 

@@ -63,7 +63,26 @@ class Scaling:
 
     def shade(self, level: int, rows: Indices, columns: Indices) -> tuple[Shades, Grid, Grid]:
         """The shades of some subbands of a level, as a grid, and the two ends of each one's scale."""
-        grid = _pick(self.own.grids[level], rows, columns)
+        down, across = _run(rows), _run(columns)
+        shades, low, high = self._shade_run(level, down, across)
+        rows, columns = rows - down.start, columns - across.start
+        if (np.diff(rows) < 0).any() or (np.diff(columns) < 0).any():
+            shades = shades.take(rows, axis=0).take(columns, axis=2)
+        return shades, low[rows[:, None], columns], high[rows[:, None], columns]
+
+    def colour_bar(self) -> ColourBar:
+        kind = "signed" if self.style.signed else "magnitude"
+        if self.style.scale == "each":
+            ticks = ("−max", "0", "max") if self.style.signed else ("0", "", "max")
+            return ColourBar(f"{kind}, each its own scale", ticks)
+        knee, peak = self._shared()
+        middle = knee * np.sinh(np.arcsinh(peak / knee) / 2)
+        values = (-peak, 0, peak) if self.style.signed else (0, middle, peak)
+        start, halfway, end = map(number, values)
+        return ColourBar(f"{kind}, one log scale", (start, halfway, end))
+
+    def _shade_run(self, level: int, rows: range, columns: range) -> tuple[Shades, Grid, Grid]:
+        grid = self.own.block(level, rows, columns)
         # Once they are scaled, single precision holds them whatever their unit, and is twice as quick.
         values = np.empty(grid.shape, np.float32)
         if self.style.scale == "shared":
@@ -79,17 +98,6 @@ class Scaling:
             # The approximation is a small copy of the image, whose negative values are its darkest.
             shades[0, :, 0] = linear_shades(grid[0, :, 0], low[0, 0], high[0, 0])
         return shades, low, high
-
-    def colour_bar(self) -> ColourBar:
-        kind = "signed" if self.style.signed else "magnitude"
-        if self.style.scale == "each":
-            ticks = ("−max", "0", "max") if self.style.signed else ("0", "", "max")
-            return ColourBar(f"{kind}, each its own scale", ticks)
-        knee, peak = self._shared()
-        middle = knee * np.sinh(np.arcsinh(peak / knee) / 2)
-        values = (-peak, 0, peak) if self.style.signed else (0, middle, peak)
-        start, halfway, end = map(number, values)
-        return ColourBar(f"{kind}, one log scale", (start, halfway, end))
 
     def _shades_of_shares(self, shares: NDArray[np.float32]) -> Shades:
         """-1 to 1, or the size from 0 to 1, as 0 to 255. It overwrites `shares`."""
@@ -113,16 +121,15 @@ class Scaling:
         knee = _KNEE * max(gain * each.brightness for each, gain in self._peers())
         return knee, max(gain * each.peak for each, gain in self._peers()) or knee
 
-    def _limits(self, level: int, rows: Indices, columns: Indices) -> tuple[Grid, Grid]:
+    def _limits(self, level: int, rows: range, columns: range) -> tuple[Grid, Grid]:
         high = np.full((len(rows), len(columns)), _FAINT * self.own.brightness)
-        down, across = _run(rows), _run(columns)
         lows, highs = [], []
         for each, gain in self._peers():
-            if level >= len(each.grids) or max(down.stop, across.stop) > len(each.grids[level]):
+            if level >= len(each.grids) or max(rows.stop, columns.stop) > len(each.grids[level]):
                 continue
-            tops = gain * each.tops(level, down, across)
-            high = np.maximum(high, tops[rows[:, None] - down.start, columns - across.start])
-            if down.start == across.start == 0:
+            tops = gain * each.tops(level, rows, columns)
+            high = np.maximum(high, tops)
+            if rows[0] == columns[0] == 0:
                 approximation = each.grids[level][0, :, 0]
                 # Ringing dips below the image's darkest value, and would turn the background grey.
                 lows.append(gain * max(approximation.min(), 2**level * each.pixels.min()))
@@ -137,11 +144,3 @@ def _run(bands: Indices) -> range:
     """The rows or columns of a block are a run of its grid's, though perhaps in frequency order."""
     first = int(bands.min())
     return range(first, first + len(bands))
-
-
-def _pick(grid: Grid, rows: Indices, columns: Indices) -> Grid:
-    down, across = _run(rows), _run(columns)
-    grid = grid[down.start : down.stop, :, across.start : across.stop]
-    if (rows.tolist(), columns.tolist()) == ([*down], [*across]):
-        return grid
-    return grid.take(rows - down.start, axis=0).take(columns - across.start, axis=2)

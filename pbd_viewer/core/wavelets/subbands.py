@@ -30,6 +30,7 @@ class Subband:
     """Whether it is named as a packet ("AH") or as part of the DWT ("H2"), which holds the same numbers."""
 
     @staticmethod
+    @lru_cache(maxsize=1024)
     def named(name: str) -> Subband | None:
         if match := re.fullmatch(r"([AHVD])([1-9])", name):
             column, row = divmod(_LETTERS.index(match[1]), 2)
