@@ -61,6 +61,10 @@ class Decomposition:
         return self._tops[key]
 
     @cached_property
+    def darkest(self) -> float:
+        return float(self.pixels.min())
+
+    @cached_property
     def brightness(self) -> float:
         """The size of the image's bright values, unmoved by a few hot pixels. Never 0."""
         sizes = np.abs(self.pixels)

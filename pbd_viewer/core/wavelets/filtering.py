@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 Grid = NDArray[np.float64]
 """Subbands of one level as (subband row, y, subband column, x), which is a mosaic in natural order."""
 
-_STRIP = 24
+_STRIP = 16
+_NEARLY_FULL = 0.7
+"""Strips that hold more than this share of their matrix are slower than the whole of it."""
 _IN_CACHE = 2**15
 """Coefficients that are worked on at a time."""
 
@@ -81,4 +83,6 @@ def _strips(matrix: NDArray[np.float64]) -> Strips:
         # Rows that reach both ends of the signal skip its middle.
         columns = slice(start, stop) if stop - start <= 2 * used.size else used
         strips.append((rows, columns, np.asfortranarray(matrix[rows, columns])))
+    if sum(entries.size for *_, entries in strips) > _NEARLY_FULL * matrix.size:
+        return [(slice(0, len(matrix)), slice(None), np.asfortranarray(matrix))]
     return strips

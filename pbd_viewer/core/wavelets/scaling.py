@@ -57,7 +57,7 @@ class Scaling:
 
     def image_range(self) -> tuple[float, float]:
         """The values that are black and white in a picture of the image itself."""
-        low = min(gain * float(each.pixels.min()) for each, gain in self._peers())
+        low = min(gain * each.darkest for each, gain in self._peers())
         high = max(gain * min(each.brightness, float(each.pixels.max())) for each, gain in self._peers())
         return low, high
 
@@ -92,7 +92,10 @@ class Scaling:
             values /= np.float32(np.arcsinh(peak / knee))
             return self._shades_of_shares(values), -high * self.style.signed, high
         low, high = self._limits(level, rows, columns)
-        np.multiply(grid, 1 / np.where(high > 0, high, np.inf)[:, None, :, None], out=values)
+        gains = (1 / np.where(high > 0, high, np.inf)).repeat(grid.shape[3], axis=1)
+        # Whole lines at a time, since a deep subband's own are too short to be quick.
+        lines = (*grid.shape[:2], -1)
+        np.multiply(grid.reshape(lines), gains[:, None], out=values.reshape(lines))
         shades = self._shades_of_shares(values)
         if rows[0] == columns[0] == 0:
             # The approximation is a small copy of the image, whose negative values are its darkest.
@@ -132,7 +135,7 @@ class Scaling:
             if rows[0] == columns[0] == 0:
                 approximation = each.grids[level][0, :, 0]
                 # Ringing dips below the image's darkest value, and would turn the background grey.
-                lows.append(gain * max(approximation.min(), 2**level * each.pixels.min()))
+                lows.append(gain * max(approximation.min(), 2**level * each.darkest))
                 highs.append(min(tops[0, 0], gain * approximation.max()))
         low = -high * self.style.signed
         if lows and max(highs) - min(lows) > _FAINT * self.own.brightness:
