@@ -95,6 +95,11 @@ def _locate(reference: str) -> Path:
 @lru_cache(maxsize=32)
 def _load(path: Path, modified_ns: int, size: int) -> Model:
     """The time and size are part of the cache's key, so that a rewritten file is read again."""
+    if path == MODELS / f"{DEFAULT_MODEL}{SUFFIX}":
+        from pbd_viewer.core.detection.assess import shipped_model
+
+        # Every other model's scope check uses it too.
+        return shipped_model()
     return _open(read_model_file(path), path)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from pbd_viewer.gui import glimpse
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _LONGEST_WAIT_MS = 600
 """For the first image, before the rest of the window is built regardless."""
+_DRAWING = (QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest)
 
 
 class MainWindow(Shell):
@@ -78,6 +79,12 @@ class MainWindow(Shell):
         """End every thread."""
         self._end_glimpse()
         self.worker.close()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() not in _DRAWING or self.wiring is None:
+            return super().event(event)
+        with self.worker.right_of_way():
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 _PROGRESS_INTERVAL_S = 0.05
 _IDLE_S = 5.0
+_LONGEST_WAIT_S = 0.03
 
 
 @dataclass(eq=False)
@@ -38,6 +40,7 @@ class Job:
         return self.generation is not None and self.generation != self.channel.generation
 
     def check(self) -> None:
+        self.channel.worker.give_way()
         if self.outdated:
             raise Cancelled
 
@@ -173,6 +176,8 @@ class Worker(QObject):
         super().__init__(parent)
         self.closed = False
         self._channels: list[Channel] = []
+        self._way_clear = threading.Event()
+        self._way_clear.set()
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -182,6 +187,22 @@ class Worker(QObject):
     def channel(self, name: str) -> Channel:
         self._channels.append(Channel(self, name))
         return self._channels[-1]
+
+    @contextmanager
+    def right_of_way(self) -> Iterator[None]:
+        """Work waits at its next check while the window does something brief.
+
+        A repaint needs the interpreter dozens of times, and a thread that reads small files lets go of it
+        too briefly for anyone else to take it.
+        """
+        self._way_clear.clear()
+        try:
+            yield
+        finally:
+            self._way_clear.set()
+
+    def give_way(self) -> None:
+        self._way_clear.wait(_LONGEST_WAIT_S)
 
     def close(self) -> None:
         """Cancel what may be cancelled and wait for every thread."""

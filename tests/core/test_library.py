@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from pbd_viewer.core.detection.assess import shipped_model
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.library import add_model, keep_model, list_models, load_model, models_folder
 from pbd_viewer.core.locations import MODELS
@@ -106,3 +107,7 @@ def test_an_added_model_is_listed_once_and_never_replaces_another():
 def test_an_unknown_name_lists_the_models():
     with pytest.raises(PbdError, match=r"nonesuch.*wpte-fsvm"):
         load_model("nonesuch")
+
+
+def test_the_default_model_is_loaded_once_for_its_verdicts_and_the_others_scope_check():
+    assert load_model() is shipped_model()

@@ -65,3 +65,14 @@ def test_a_fault_reaches_the_exception_hook_and_the_channel_goes_on(qtbot, worke
         settle()
     assert [kind for kind, _, _ in faults] == [ZeroDivisionError]
     assert answers == ["next"]
+
+
+def test_work_waits_at_its_next_check_while_the_window_has_right_of_way(worker, settle, monkeypatch):
+    monkeypatch.setattr("pbd_viewer.gui.worker._LONGEST_WAIT_S", 60)
+    started, passed = threading.Event(), threading.Event()
+    with worker.right_of_way():
+        worker.channel("scan").submit(lambda job: (started.set(), job.check(), passed.set()))
+        started.wait()
+        assert not passed.wait(0.05)
+    settle()
+    assert passed.is_set()
