@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,18 +64,19 @@ def classify(
         targets.extend(pictures.values())
         sinks.append(lambda scored: write_masks(scored, pictures, overwrite=overwrite))
     check_targets(targets, input_files(listing, model_name), overwrite=overwrite)
+    printing = console.reader_may_leave() if targets else lambda write: write
     with ExitStack() as outputs:
         for path, table in ((slice_csv, tables.slice_table), (series_csv, tables.series_table)):
             if path:
                 sinks.append(outputs.enter_context(table(path, overwrite=overwrite)))
-        json = tables.json_table(lambda text: click.echo(text, nl=False), skipped)
-        sinks.append(outputs.enter_context(json) if as_json else _print_verdict)
+        json = tables.json_table(printing(partial(click.echo, nl=False)), skipped)
+        sinks.append(outputs.enter_context(json) if as_json else printing(_print_verdict))
         progress = outputs.enter_context(console.progress_bar("Classifying", "slice"))
         tables.fill_tables(score_all(model, listing.series, progress, threads), sinks, skipped)
     if not listing.series:
         console.say("No images were found.", err=True)
     elif not as_json:
-        console.say(f"{model.card.title}: {model.card.record}")
+        printing(console.say)(f"{model.card.title}: {model.card.record}")
     console.report_skipped(skipped)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,15 @@ stack_option = click.option(
 
 def say(text: str = "", *, err: bool = False) -> None:
     click.echo(printable(text), err=err)
+
+
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """If the reader of the output has gone, as `head` does, print no more and go on."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_json(value: object) -> None:

@@ -44,7 +44,14 @@ def _choice(name: str, choices: object, help: str) -> Any:
 @_choice("--colours", settings.Colours, "The colour map.")
 @click.option("--best-basis", is_flag=True, help="Show the packets of least entropy.")
 @click.option("--raw-brightness", is_flag=True, help="Share scales without matching the images' brightness.")
-@click.option("--label", "labels", multiple=True, help="A row's label. Repeat it for each row.")
+@click.option(
+    "--label",
+    "labels",
+    multiple=True,
+    metavar="TEXT",
+    type=click.format_filename,  # Bytes that are not text cannot be drawn.
+    help="A row's label. Repeat it for each row.",
+)
 @click.option(
     "--slice", "number", type=click.IntRange(1), help="Of each series, from 1.  [default: the middle]"
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMessageBox
 
@@ -36,6 +36,9 @@ def _fill(menu: QMenu, *actions: QAction | None) -> None:
 
 
 class Menus(QObject):
+    listing_shortcuts = Signal()
+    """The moment for a workspace that has not been built yet to add its own."""
+
     def __init__(
         self,
         window: Shell,
@@ -112,4 +115,5 @@ class Menus(QObject):
     def _show_shortcuts(self) -> None:
         from pbd_viewer.gui.help import ShortcutsDialog
 
+        self.listing_shortcuts.emit()
         ShortcutsDialog(self._window, self._window.menuBar()).show()

@@ -51,6 +51,7 @@ class Wiring(QObject):
         self.status = Status(window.statusBar())
         self.menus = Menus(window, self.exports.actions(), self.pin, self.close_all)
 
+        self.menus.listing_shortcuts.connect(self.worklist.content)
         self._viewer.canvas.status.connect(partial(self.status.show, "pixel"))
         review.explorer.status.connect(partial(self.status.show, "subband"))
         review.status.connect(self.status.announce)

@@ -151,6 +151,25 @@ def test_an_earlier_output_is_replaced_only_on_request(tmp_path):
     assert len(rows(table)) == 1
 
 
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_the_table_is_written_though_nobody_reads_the_output(tmp_path, options):
+    program = "from pbd_viewer.cli.main import main; main()"
+    command = [
+        sys.executable,
+        "-c",
+        program,
+        "classify",
+        LESION_PHANTOM,
+        "--csv",
+        tmp_path / "a.csv",
+        *options,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as running:
+        running.stdout.close()
+    assert running.returncode == 0
+    assert len(rows(tmp_path / "a.csv")) == 1
+
+
 def test_the_shipped_model_finds_the_phantoms_lesion_without_loading_heavy_libraries():
     program = (
         "import sys; from pbd_viewer.cli.main import pbd; pbd(standalone_mode=False); print(*sys.modules)"

@@ -38,6 +38,11 @@ def test_labels_stay_text_and_each_wavelet_gets_a_row(tmp_path):
     assert "db4, level 3, zero borders" in text
 
 
+def test_bytes_of_a_label_that_are_not_text_are_replaced(tmp_path):
+    assert decompose(LESION_PHANTOM, "-o", tmp_path / "f.svg", "--label", "caf\udce9").exit_code == 0
+    assert "caf\ufffd" in (tmp_path / "f.svg").read_text("utf-8")
+
+
 def test_files_of_one_series_are_rows_in_the_order_given_and_a_folder_gives_one_slice(tmp_path):
     folder = write_series(tmp_path / "series", 5)
     files = [folder / "00005.dcm", folder / "00001.dcm"]

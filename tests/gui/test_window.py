@@ -31,11 +31,11 @@ def test_every_workspace_fits_a_small_laptop(open_window, patient_series):
 
 def test_no_key_has_two_meanings_and_help_lists_them_all(open_window):
     app = open_window(LESION_PHANTOM)
+    app.press(Qt.Key.Key_F1)
+    tree = app.dialogs()[0].tree
     list(visit_every_workspace(app))
     keys = [key.toString() for each in app.window.findChildren(QAction) for key in each.shortcuts()]
     assert len(keys) == len(set(keys))
-    app.press(Qt.Key.Key_F1)
-    tree = app.dialogs()[0].tree
     rows = tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
     assert set(keys) <= {key for row in rows for key in row.text(1).split("; ")}
 

@@ -105,8 +105,7 @@ class Browser(QWidget):
         self.chosen.emit(None)
 
     def set_identity_shown(self, shown: bool) -> None:
-        self.tree.identity = shown
-        self.tree.viewport().update()
+        self.tree.set_identity_shown(shown)
         self._show_problems()
 
     def show_skipped(self) -> QDialog:

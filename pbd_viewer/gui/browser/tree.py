@@ -7,7 +7,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QImage, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 THUMBNAIL_SIZE = 52
 _HEIGHTS = {"patient": 26, "folder": 26, "study": 22, "series": THUMBNAIL_SIZE + 6}
-_NUMBER = Qt.ItemDataRole.UserRole
+_NUMBER, _SPOKEN = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleTextRole
+_RENAMED_AT_ONCE = 250
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +77,11 @@ class SeriesTree(QTreeWidget):
     @property
     def series_count(self) -> int:
         return len(self._series)
+
+    def set_identity_shown(self, shown: bool) -> None:
+        self.identity = shown
+        self._rename(0)
+        self.viewport().update()
 
     def holds(self, series: Series) -> bool:
         """Whether this very series is listed, and not a later form of it."""
@@ -206,7 +212,7 @@ class SeriesTree(QTreeWidget):
         node = Node(kind, series, QTreeWidgetItem(), self._ordinal(kind, siblings), siblings)
         node.item.setData(0, _NUMBER, len(self._nodes))
         node.item.setSizeHint(0, QSize(0, _HEIGHTS[kind]))
-        node.item.setData(0, Qt.ItemDataRole.AccessibleTextRole, self.caption(node))
+        node.item.setData(0, _SPOKEN, self.caption(node))
         if kind != "series":
             node.item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         self._nodes.append(node)
@@ -214,6 +220,13 @@ class SeriesTree(QTreeWidget):
         siblings.insert(place, node)
         parent.insertChild(place, node.item)
         return node
+
+    def _rename(self, first: int) -> None:
+        """Renew what a screen reader says, a few rows at each turn of the event loop."""
+        for node in self._nodes[first : first + _RENAMED_AT_ONCE]:
+            node.item.setData(0, _SPOKEN, self.caption(node))
+        if first + _RENAMED_AT_ONCE < len(self._nodes):
+            QTimer.singleShot(0, self, lambda: self._rename(first + _RENAMED_AT_ONCE))
 
     def _ordinal(self, kind: str, siblings: list[Node]) -> int:
         """Patients and folders are siblings, but each is counted on its own."""

@@ -111,6 +111,12 @@ def test_what_was_not_assessed_gets_no_segmentation_and_a_picture_gets_nothing(t
         export(write_picture(tmp_path / "a.png"), tmp_path / "other")
 
 
+def test_a_file_with_two_identifiers_is_named(tmp_path):
+    path = write_dicom(tmp_path / "twice", SOPInstanceUID=["1.2.3", "1.2.4"])
+    with pytest.raises(PbdError, match="twice: it has more than one SOPInstanceUID"):
+        export(path, tmp_path / "out")
+
+
 def test_one_file_in_the_way_stops_all_three(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "lesions-seg.dcm").write_text("mine")

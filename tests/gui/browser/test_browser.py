@@ -31,6 +31,20 @@ def test_series_are_grouped_by_patient_and_study_with_thumbnails_and_badges(open
     assert verdicts == ["pathological", "no-finding", "no-finding"]
 
 
+def test_a_screen_reader_hears_no_name_while_identity_is_hidden(open_window, tmp_path, monkeypatch):
+    monkeypatch.setattr("pbd_viewer.gui.browser.tree._RENAMED_AT_ONCE", 1)
+    for seed, name in enumerate(("One", "Two")):
+        write_series(tmp_path / name, 1, seed=seed, PatientName=name, PatientID=name)
+    app = open_window(tmp_path)
+
+    def spoken():
+        return [app.tree.topLevelItem(at).data(0, Qt.ItemDataRole.AccessibleTextRole) for at in range(2)]
+
+    assert spoken() == ["One", "Two"]
+    app.window.review.viewer.tools.hide_identity.trigger()
+    app.until(lambda: spoken() == ["Patient 1", "Patient 2"])
+
+
 def test_a_broken_file_is_named_with_its_cause_and_the_rest_opens(open_window, tmp_path):
     write_pictures(tmp_path / "mixed", 2)
     (tmp_path / "mixed" / "0-empty.png").touch()

@@ -118,6 +118,10 @@ def read_source(series: Series) -> Source:
             header = read_dataset(one)
             if missing := [keyword for keyword in _NEEDED if not header.get(keyword)]:
                 raise PbdError(f"{one.path}: it has no {missing[0]}, so no DICOM object can refer to it")
+            if several := [keyword for keyword in _NEEDED if header[keyword].VM > 1]:
+                raise PbdError(
+                    f"{one.path}: it has more than one {several[0]}, so no DICOM object can refer to it"
+                )
             many = (_number(header, "NumberOfFrames") or 1) > 1
             files[one.path] = (header.SOPClassUID, header.SOPInstanceUID, many)
     references = tuple(

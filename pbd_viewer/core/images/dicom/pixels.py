@@ -17,6 +17,8 @@ from pbd_viewer.core.images.refusal import CHANGED, CUT_SHORT, Refused
 from pbd_viewer.core.images.series import Source
 from pbd_viewer.core.images.source import Stamp
 
+_MOST_STRETCH = 1000
+"""A pixel's stated shape beyond this is damage, and is ignored as a damaged spacing is."""
 _headers = Cache(8 * 2**20)
 
 
@@ -45,6 +47,7 @@ def read_dicom(source: Source, version: Stamp, stream: IO[bytes], size: int, fra
     ratio = numbers(elements.get("PixelAspectRatio"))
     geometry = geometry_of(elements)
     aspect = ratio[0] / ratio[1] if len(ratio) == 2 and min(ratio) > 0 else 1.0
+    aspect = aspect if 1 / _MOST_STRETCH <= aspect <= _MOST_STRETCH else 1.0
     image = replace(image, spacing_mm=spacing_of(elements), geometry=geometry, aspect=aspect)
     return turn_image(image, standard_turn(geometry))
 

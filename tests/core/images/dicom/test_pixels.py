@@ -209,6 +209,11 @@ def test_non_square_pixels_keep_their_shape(tmp_path, header):
     assert height / width == pytest.approx(8 / 3)
 
 
+def test_an_absurd_pixel_shape_is_ignored(tmp_path):
+    path = write_dicom(tmp_path / "a", PixelSpacing=None, PixelAspectRatio=[10**9, 1])
+    assert read_first_image(path).pixel_shape == (1, 1)
+
+
 @pytest.mark.parametrize(
     ("compress", "words"), [(True, "does not say how"), (False, "private or unknown.* not supported")]
 )
