@@ -12,6 +12,8 @@ from pbd_viewer.core.detection.scope import Content
 
 _PLAINLY_BRAIN = 0.95
 _SURELY_T2 = 0.9
+_LITTLE_FLUID = 0.12
+"""A share so far below any limit of atrophy that a second look would change nothing."""
 _LEAST_CAVITY = 0.38
 """The share of the frame that the cranial cavity must fill for its fluid to be measured."""
 
@@ -36,7 +38,9 @@ def survey(network: Network, head: Pixels, least_brain: float) -> Survey:
     small = halved(head)[None]
     summaries, maps = network.run(small)
     plain = _read(summaries, maps, _PLAINLY_BRAIN)
-    if plain.content is Content.BRAIN and not (plain.t2 > 1 - _SURELY_T2 and is_telling(plain.height)):
+    narrow = plain.fluid is not None and plain.fluid < _LITTLE_FLUID
+    fluid_counts = plain.t2 > 1 - _SURELY_T2 and is_telling(plain.height) and not narrow
+    if plain.content is Content.BRAIN and not fluid_counts:
         return plain
     mirrored = network.run(small[..., ::-1])
     return _read(np.concatenate([summaries, mirrored[0]]), np.concatenate([maps, mirrored[1]]), least_brain)
