@@ -27,8 +27,7 @@ def main(data: Path, checkpoints: Path, output: Path, seed: int) -> None:
     """Rebuild the default model from the labelled slices in DATA, replacing the shipped one."""
     if not (rows := read_rows(data)):
         raise click.UsageError(f"{data}: no folder here has a manifest.csv")
-    first, final, survey = train(rows, checkpoints, seed)
-    write_model_file(pack(first, final, survey, rows), output, overwrite=True)
+    write_model_file(pack(*train(rows, checkpoints, seed), rows), output, overwrite=True)
 
 
 if __name__ == "__main__":

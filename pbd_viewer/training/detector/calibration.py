@@ -19,8 +19,8 @@ _PLAQUE_ODDS, _PLAQUE_ODDS_ON_T2 = 1 / 30, 1 / 7
 T2 slices of the calibration hold such spots already; its FLAIR slices hardly do."""
 
 
-def calibrate(first: Network, lesions: Network, rows: Sequence[Row]) -> Calibration:
-    """For `lesions`. The late hospital shows how a new scanner looks, so it is seen through `first`.
+def calibrate(twin: Network, final: Network, rows: Sequence[Row]) -> list[Calibration]:
+    """For each of the two. The late hospital shows how a new scanner looks, so it is seen through the twin.
 
     The atlas's two healthy subjects are the only healthy T2 that the networks have not seen.
     """
@@ -30,11 +30,12 @@ def calibrate(first: Network, lesions: Network, rows: Sequence[Row]) -> Calibrat
     ]
     # The only plaques held out for this are on T2, so they stand in for those on FLAIR.
     sclerosis = [row for row in rows if (row.role, row.folder) == ("calibration", "ms-t2")]
-    return Calibration(
-        mass=_platt(first, 0, healthy + flair, 1),
-        plaque=_platt(first, 1, sclerosis + [row for row in flair if not row.mask], _PLAQUE_ODDS),
-        plaque_on_t2=_platt(lesions, 1, sclerosis + healthy, _PLAQUE_ODDS_ON_T2),
-    )
+    mass = _platt(twin, 0, healthy + flair, 1)
+    plaque = _platt(twin, 1, sclerosis + [row for row in flair if not row.mask], _PLAQUE_ODDS)
+    return [
+        Calibration(mass, plaque, _platt(each, 1, sclerosis + healthy, _PLAQUE_ODDS_ON_T2))
+        for each in (twin, final)
+    ]
 
 
 def _platt(lesions: Network, channel: int, rows: Sequence[Row], odds: float) -> tuple[float, float]:

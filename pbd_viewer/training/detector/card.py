@@ -17,9 +17,9 @@ from pbd_viewer.training.detector.calibration import THRESHOLD, calibrate
 from pbd_viewer.training.detector.results import measure
 from pbd_viewer.training.detector.sets import CREDITS, Row
 
-_FLUID_LIMITS = FluidLimits(one_slice=0.24, series=0.155)
+_FLUID_LIMITS = FluidLimits(one_slice=0.22, series=0.15)
 """Chosen by looking at the atlas: a little above its two healthy subjects."""
-_LEAST_BRAIN = 0.7
+_LEAST_BRAIN = 0.8
 """Chosen on the MedPix pictures, where it errs about as often either way."""
 
 _LOOKS_FOR = (
@@ -59,13 +59,14 @@ _TRAINING_SETS = (
 )
 
 
-def pack(first: bytes, final: bytes, survey: bytes, rows: Sequence[Row]) -> ModelFile:
-    """Calibrate the networks, measure them and write their card. `first` is measured but not kept."""
-    before, shipped = (
-        _unmeasured(lesions, survey, calibrate(Network(first), Network(lesions), rows))
-        for lesions in (first, final)
+def pack(twin: bytes, final: bytes, survey: bytes, rows: Sequence[Row]) -> ModelFile:
+    """Calibrate the networks, measure them and write their card. `twin` is measured but not kept."""
+    calibrations = calibrate(Network(twin), Network(final), rows)
+    stranger, shipped = (
+        _unmeasured(lesions, survey, calibration)
+        for lesions, calibration in zip((twin, final), calibrations, strict=True)
     )
-    results = measure(LesionModel(shipped), LesionModel(before), rows)
+    results = measure(LesionModel(shipped), LesionModel(stranger), rows)
     return ModelFile(replace(shipped.card, results=results, record=_record(results[0])), shipped.parts)
 
 

@@ -29,6 +29,8 @@ def fit(
 ) -> None:
     """AdamW with a short warm-up and a linear decay. It goes on from `checkpoint` if that exists."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    # An earlier stage has frozen the stem, unless it was only read from its checkpoint.
+    network.requires_grad_(True)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
     start = 0
     if checkpoint.exists():
@@ -45,7 +47,8 @@ def fit(
         lessons = [lesson(random) for _ in range(batch)]
         inputs, *targets = (torch.from_numpy(np.stack(part)) for part in zip(*lessons, strict=True))
         with torch.autocast("cpu", torch.bfloat16):
-            outputs = network(inputs.contiguous(memory_format=torch.channels_last))
+            # A lesson may give several views of its head.
+            outputs = network(inputs.flatten(0, 1)[:, None].contiguous(memory_format=torch.channels_last))
         value = loss([output.float() for output in outputs], *targets)
         optimiser.zero_grad()
         value.backward()
@@ -83,6 +86,18 @@ def lesion_loss(outputs: list[Tensor], truth: Tensor, weights: Tensor) -> Tensor
         torch.stack(peaks, dim=1), 0.005 + 0.99 * present, trust, reduction="none"
     ).mean(0)
     return (4 * pixels + 0.5 * by_slice + 0.5 * pooled + 0.5 * slices) @ torch.tensor([1, 0.5])
+
+
+def paired_loss(outputs: list[Tensor], truth: Tensor, weights: Tensor) -> Tensor:
+    """`lesion_loss` on both views of each head, and a cost for each map and peak on which they differ."""
+    first, second = outputs[0][::2], outputs[0][1::2].flip(3)
+    both = torch.stack([first, second])
+    maps = both.sigmoid().diff(dim=0).square().sum((3, 4)) / (both.detach().sigmoid().sum((0, 3, 4)) + 20)
+    peaks = torch.stack([both[:, :, i].flatten(2).topk(n)[0].mean(2) for i, n in enumerate(PEAK_CELLS)])
+    # Peaks far from the threshold may differ freely.
+    apart = (peaks / 2).sigmoid().diff(dim=1).square().mean()
+    taught = lesion_loss([both.flatten(0, 1)], truth.repeat(2, 1, 1, 1), weights.repeat(2, 1, 1, 1))
+    return taught + maps.mean() + 1.5 * apart
 
 
 def survey_loss(outputs: list[Tensor], content: Tensor, facts: Tensor, maps: Tensor) -> Tensor:

@@ -30,9 +30,9 @@ _WATER = {"T2": (1.35, 2.4), "FLAIR": (1.3, 2.1), "PD": (1.2, 1.5), "T1": (0.55,
 """The brightness of wet tissue (oedema, infarct, plaque) against normal tissue."""
 
 
-def with_graft(host: Head, donor: Head, random: Random) -> Head:
+def with_graft(host: Head, donor: Head, random: Random, scales: tuple[float, float] = (0.65, 1.25)) -> Head:
     """A real tumour, turned and scaled, that pushes the host's tissue aside."""
-    scale = random.uniform(0.65, 1.25)
+    scale = random.uniform(*scales)
     radius = float(np.sqrt(donor.mass.sum() / np.pi)) * scale
     x, y = _site(host, random, radius * 0.7)
     moments = cv2.moments(donor.mass)

@@ -68,6 +68,43 @@ def with_hindbrain_mass(host: Head, random: Random) -> Head:
     return _with_solid(pushed(host, x, y, radius, random), distance, radius, tone, random)
 
 
+def with_fourth_ventricle_mass(host: Head, random: Random) -> Head:
+    """A mottled tumour behind the brain stem, with specks of cyst and calcium and a cleft of fluid."""
+    across = midline_mirror(host.image)[1]
+    middle = (np.abs(across) < 4) & (np.abs(Y / HEIGHT - 0.62) < 0.05) & (depth(host.cavity) > 9)
+    if not middle.any():
+        return host
+    x, y = point_in(random, middle)
+    radius = log_uniform(random, 8, 18)
+    distance = blob(x, y, radius, random.uniform(0.06, 0.16), random)
+    host = pushed(host, x, y, radius, random)
+    fluid = random.uniform(1.9, 2.8) if host.sequence == "T2" else random.uniform(0.2, 0.5)
+    tone = pick(random, _tones(host, random, like_brain=False))
+    inside = tone * (1 + random.uniform(0.1, 0.28) * noise(random, random.uniform(2.5, 5)))
+    inside = mix(inside, fluid, ramp(distance + 0.2 * noise(random, 7), 0.85, 1.1) * random.random())
+    return painted(host, inside, ramp(distance, 1 + 1 / radius, 1 - 1 / radius))
+
+
+def with_plaques_by_the_horns(host: Head, random: Random) -> Head:
+    """Long plaques beside the temporal and occipital horns, thicker than the lining that all heads show."""
+    across = midline_mirror(host.image)[1]
+    alpha = np.zeros_like(host.image)
+    for side in pick(random, ((-1,), (1,), (-1, 1))):
+        y = HEIGHT * random.uniform(0.42 if host.height < 0.55 else 0.56, 0.72)
+        horn = (host.fluid > 0.6) & (np.abs(side * across - 27) < 13) & (np.abs(Y - y) < 5)
+        horn &= depth(host.cavity) > 20
+        offset = float((side * across)[horn].max()) + 1.5 if horn.any() else random.uniform(26, 40)
+        along = (Y - y) / log_uniform(random, 4, 16)
+        line = offset + (Y - y) * random.normal(-0.1, 0.25) + noise(random, 9)
+        half = (
+            random.uniform(1.8, 3.6) * np.sqrt(np.maximum(1 - along**2, 0)) * np.exp(0.2 * noise(random, 6))
+        )
+        alpha = np.maximum(alpha, ramp(half - np.abs(side * across - line), 0, 1))
+    alpha = blur(alpha, random.uniform(0.6, 1.1)) * (1 - host.fluid) * ramp(depth(host.cavity), 8, 12)
+    image = mix(host.image, log_uniform(random, 1.4, 2) * (1 + 0.08 * noise(random, 3)), alpha)
+    return replace(host, image=image, plaques=np.maximum(host.plaques, ramp(alpha, 0.25, 0.45)))
+
+
 def _tones(host: Head, random: Random, *, like_brain: bool) -> list[float]:
     bright = random.uniform(1.35, 2.1)
     if host.sequence.startswith("T1"):

@@ -20,23 +20,23 @@ _PLAIN_LESION = 500
 _ALL_THREE = "sensitivity", "specificity", "auroc"
 
 
-def measure(model: Model, before: Model, rows: Sequence[Row]) -> tuple[Result, ...]:
-    """`before` has not seen the late hospital. Its result comes first, and the card's record quotes it."""
+def measure(model: Model, twin: Model, rows: Sequence[Row]) -> tuple[Result, ...]:
+    """`twin` has not seen the late hospital. Its result comes first, and the card's record quotes it."""
     trials = [
         Trial.run(model, held_out(rows, folder))
         for folder in ("glioma-flair", "tumour-t2-stripped", "ms-flair", "ms-t2")
     ]
     gliomas, metastases, ms_flair, ms_t2 = trials
-    foreign = Trial.run(before, [r for r in rows if r.folder == "glioma-flair" and r.role != "training"])
+    foreign = Trial.run(twin, [r for r in rows if r.folder == "glioma-flair" and r.role != "training"])
     web = Trial.run(model, web_pictures(rows))
     return (
         Result(
-            "Gliomas on FLAIR, two new hospitals (before the last stage of training, which adds one)",
+            "Gliomas on FLAIR, two new hospitals (development figures, of a twin trained without them)",
             foreign.basis,
             (*foreign.by_slice(*_ALL_THREE), foreign.dice()),
         ),
         Result(
-            "Gliomas on FLAIR, new patients (all but one from a hospital seen in training)",
+            "Gliomas on FLAIR, new patients (development figures; all but one from a known hospital)",
             gliomas.basis,
             (*gliomas.by_slice(*_ALL_THREE), gliomas.dice()),
         ),

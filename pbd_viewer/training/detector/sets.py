@@ -17,7 +17,7 @@ from pbd_viewer.core.models.card import TrainingSet
 Role = Literal["training", "calibration", "test", "development"]
 
 LATE_HOSPITAL = "HT"
-"""The lesion network is calibrated and measured on this hospital before it learns from it."""
+"""The lesion network learns from it, and a twin that does not is calibrated and measured on it."""
 
 _UNREAD = " (as reported; not read from the set's own licence page)"
 _TCGA = TrainingSet(

@@ -1,7 +1,8 @@
-"""The three trainings that make the default model."""
+"""The trainings that make the default model."""
 
+import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,12 +13,12 @@ import torch
 from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.training.detector.corpus import Corpus, load_corpus
 from pbd_viewer.training.detector.fields import Array, Random
-from pbd_viewer.training.detector.fitting import fit, lesion_loss, survey_loss
-from pbd_viewer.training.detector.lesion_lessons import advanced_lesson, lesion_lesson
+from pbd_viewer.training.detector.fitting import fit, lesion_loss, paired_loss, survey_loss
+from pbd_viewer.training.detector.lesion_lessons import advanced_lesson, lesion_lesson, paired_lesson
 from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 from pbd_viewer.training.detector.quantising import to_onnx
 from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
-from pbd_viewer.training.detector.survey_lessons import survey_lesson
+from pbd_viewer.training.detector.survey_lessons import height_lesson, survey_lesson
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,19 @@ class Stage:
         options = {"steps": self.steps, "batch": self.batch, "seed": seed}
         fit(network, draw, self.loss, rate=self.rate, checkpoint=checkpoint, **options)
         random = np.random.default_rng(seed)
-        return to_onnx(network, [draw(random)[0] for _ in range(64)])
+        return to_onnx(network, [draw(random)[0][:1] for _ in range(64)])
 
 
 _FIRST = Stage("lesions-first", lesion_lesson, lesion_loss, steps=12000, batch=16, rate=1e-3)
-_FINAL = Stage("lesions-final", advanced_lesson, lesion_loss, steps=10000, batch=16, rate=6e-4)
-_SURVEY = Stage("survey", survey_lesson, survey_loss, steps=6500, batch=32, rate=1e-3)
+_SECOND = Stage("lesions-second", advanced_lesson, lesion_loss, steps=10000, batch=16, rate=6e-4)
+_PAIRED = Stage("lesions-paired", paired_lesson, paired_loss, steps=12000, batch=12, rate=5e-4)
+_TWIN = replace(_PAIRED, name="lesions-twin", steps=6000)
+_SURVEY = Stage("survey", survey_lesson, survey_loss, steps=12000, batch=32, rate=1e-3)
+_HEIGHTS = Stage("survey-heights", height_lesson, survey_loss, steps=2000, batch=32, rate=5e-4)
 
 
 def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, bytes, bytes]:
-    """The lesion network before it has seen the late hospital, the same after, and the survey network."""
+    """A twin of the lesion network that never sees the late hospital, the network itself, and the survey."""
     # More threads would add in another order, and give other weights.
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
@@ -55,11 +59,14 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
         _pretrained(partial(SurveyNetwork, len(Content) + 2), seed),
     )
     training = [row for row in rows if row.role == "training"]
-    early = [row for row in training if row.site != LATE_HOSPITAL]
-    first = _FIRST.run(lesions, load_corpus(early), checkpoints, seed)
+    corpus = load_corpus([row for row in training if row.site != LATE_HOSPITAL])
+    _FIRST.run(lesions, corpus, checkpoints, seed)
+    twin = _TWIN.run(copy.deepcopy(lesions), corpus, checkpoints, seed + 3)
     corpus = load_corpus(training)
-    final = _FINAL.run(lesions, corpus, checkpoints, seed + 1)
-    return first, final, _SURVEY.run(survey, corpus, checkpoints, seed)
+    _SECOND.run(lesions, corpus, checkpoints, seed + 1)
+    final = _PAIRED.run(lesions, corpus, checkpoints, seed + 2)
+    _SURVEY.run(survey, corpus, checkpoints, seed)
+    return twin, final, _HEIGHTS.run(survey, corpus, checkpoints, seed + 1)
 
 
 def _pretrained(

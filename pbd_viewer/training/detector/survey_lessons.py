@@ -1,5 +1,6 @@
 """The examples that the survey network learns from: what an image shows, its height, and its fluid."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -38,12 +39,23 @@ _MAP = COLUMNS // 8, ROWS // 8
 
 def survey_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
     """An input; its content's number; its height and whether it is T2; its maps. NaN where unknown."""
+    return _example(corpus, random, _brain)
+
+
+def height_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
+    """With T2 from every height. No real T2 has a known one, and the other imitations are of the middle."""
+    return _example(corpus, random, _t2_of_known_height if random.random() < 0.4 else _brain)
+
+
+def _example(
+    corpus: Corpus, random: Random, brain: Callable[[Corpus, Random], tuple[Head, bool]]
+) -> tuple[Array, ...]:
     number = int(random.choice(len(Content), p=[_SHARES[content] for content in Content]))
     # A caption or a watermark that joins the head loosens its frame.
     content, matrix = list(Content)[number], placement(random, pick(random, (1, 1, 1, 1, 1, 0.85)))
     facts, maps = np.full(2, np.nan, np.float32), np.full((2, *_MAP[::-1]), np.nan, np.float32)
     if content is Content.BRAIN:
-        head, measurable = _brain(corpus, random)
+        head, measurable = brain(corpus, random)
         image = head.image
         facts[:] = head.height, head.sequence == "T2" if head.sequence else np.nan
         if measurable:
@@ -58,6 +70,13 @@ def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:
     """A head in scope, and whether its maps are good enough to teach the fluid measure."""
     group = pick(random, _BRAINS)
     head = pick(random, corpus[group])
+    if (
+        random.random() < 0.07
+        and head.cavity.sum() > 9000
+        and head.sequence != "T2"
+        and not head.height < 0.3
+    ):
+        return reframed(_extreme(head, corpus, random).image, head.sequence), False
     if not variants.shows_cerebrum(head) or group in ("pituitary", "tumour-t2"):
         if 0.18 < head.height < 0.38 and random.random() < 0.25:
             if random.random() < 0.3:
@@ -97,13 +116,34 @@ def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:
     return head, head.sequence == "T2" and not exposed
 
 
+def _t2_of_known_height(corpus: Corpus, random: Random) -> tuple[Head, bool]:
+    head = pick(random, corpus[pick(random, ("clear-flair", "clear-flair", "clear-flair", "clear-t1"))])
+    head = variants.as_t2(variants.reshaped(head, random), random)
+    if head.height > 0.4 and random.random() < 0.5:
+        head = variants.with_wide_fluid(head, random)
+    if random.random() < 0.6:
+        head = variants.with_other_tones(head, random)
+    if head.height > 0.5 and random.random() < 0.3:
+        # Without a bright scalp, the frame closes round the brain.
+        head = replace(reframed(variants.without_skull(head).image, "T2"), height=head.height)
+    return head, False
+
+
+def _extreme(head: Head, corpus: Corpus, random: Random) -> Head:
+    """A tumour that fills much of a hemisphere, an infant's lack of contrast, or both."""
+    lot, donor = random.random(), pick(random, corpus["tumour-t1c"])
+    if lot < 0.7 and (size := donor.mass.sum()) > 400:
+        head = lesions.with_graft(head, donor, random, (np.sqrt(2000 / size), np.sqrt(5500 / size)))
+    return variants.as_infant(head, random) if lot > 0.3 else head
+
+
 def _foreign(content: Content, corpus: Corpus, random: Random) -> Array:
     def real(*groups: str) -> Array:
         head = pick(random, corpus[pick(random, groups)])
         return (variants.reshaped(head, random) if random.random() < 0.5 else head).image
 
-    def model() -> Head:
-        while not variants.shows_cerebrum(head := pick(random, corpus[pick(random, _MODELS)])):
+    def model(suits: Callable[[Head], bool] = variants.shows_cerebrum) -> Head:
+        while not suits(head := pick(random, corpus[pick(random, _MODELS)])):
             pass
         return head
 
@@ -117,7 +157,9 @@ def _foreign(content: Content, corpus: Corpus, random: Random) -> Array:
         case Content.OTHER_PLANE:
             return real("other-plane-medpix", "other-plane-medpix", "other-plane-brisc")
         case Content.OTHER_PART:
-            return np.rot90(real("other-body-part-medpix"), pick(random, (0, 0, 2))).copy()
+            return reframed(np.rot90(real("other-body-part-medpix"), pick(random, (0, 0, 0, 1, 2, 3)))).image
+        case Content.DIFFUSION if random.random() < 0.2:
+            return reframed(foreign.as_diffusion(model(lambda head: 0.2 < head.height < 0.4), random)).image
         case Content.DIFFUSION:
             return reframed(foreign.as_diffusion(model(), random)).image
         case Content.SUSCEPTIBILITY:

@@ -91,6 +91,14 @@ def washed_out(head: Head, random: Random) -> Head:
     return replace(head, image=mix(scalp, flat, blur(np.maximum(head.cavity, head.mass), 1.2)))
 
 
+def as_infant(head: Head, random: Random) -> Head:
+    """Thin bone, no fat and unmyelinated brain: one even grey from skin to skin, but for a tumour."""
+    inward = depth(grow(blur(head.image, 3) > 0.3, 2))
+    grey = 1 + np.tanh(head.image - 1) * np.where(head.image > 1, *random.uniform((0.15, 0.3), (0.5, 0.8)))
+    image = mix(grey.astype(np.float32), head.image, blur(head.mass, 1.5))
+    return replace(head, image=image * ramp(inward, 2, random.uniform(5, 12)))
+
+
 def hindbrain_alone(head: Head, random: Random) -> Array:
     """What is left of a low slice without its skull: roughly the cerebellum, and the stem before it."""
     y = HEIGHT * random.uniform(0.66, 0.7)

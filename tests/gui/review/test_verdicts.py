@@ -28,9 +28,8 @@ def test_the_samples_get_their_verdicts(open_window, qtbot):
     assert app.review.explorer.wpt_panel.picture is not None
 
 
-def test_one_key_visits_each_run_of_flagged_slices(open_window, tmp_path):
-    # At 256 pixels the healthy phantom scores near the threshold, and its noise can add a run.
-    app = open_window(write_series(tmp_path / "t2", 12, size=320, lesions={1, 2, 9}))
+def test_one_key_visits_each_run_of_flagged_slices(open_window, patient_series):
+    app = open_window(patient_series)
     app.press(Key.Key_N)
     assert app.index == 9
     assert app.canvas.findings[0].side == "patient's left"

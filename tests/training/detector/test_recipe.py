@@ -8,7 +8,7 @@ pytest.importorskip("onnx")
 from pbd_viewer.core.detection.network import Network  # noqa: E402
 from pbd_viewer.core.images.read import read_first_image  # noqa: E402
 from pbd_viewer.core.samples import HEALTHY_PHANTOM  # noqa: E402
-from pbd_viewer.training.detector import fitting, lesions, rare_lesions, variants  # noqa: E402
+from pbd_viewer.training.detector import fitting, lesions, mimics, rare_lesions, variants  # noqa: E402
 from pbd_viewer.training.detector.corpus import load_corpus  # noqa: E402
 from pbd_viewer.training.detector.damage import damaged, placement  # noqa: E402
 from pbd_viewer.training.detector.networks import LesionNetwork  # noqa: E402
@@ -39,6 +39,8 @@ def head(tmp_path_factory):
         rare_lesions.with_thin_collection,
         rare_lesions.with_ventricular_mass,
         rare_lesions.with_hindbrain_mass,
+        rare_lesions.with_fourth_ventricle_mass,
+        rare_lesions.with_plaques_by_the_horns,
     ],
 )
 def test_a_synthetic_lesion_shows_where_its_mask_says(head, disease):
@@ -52,6 +54,33 @@ def test_synthetic_atrophy_adds_fluid_and_no_lesion(head):
     wide = variants.with_wide_fluid(head, np.random.default_rng(0))
     assert wide.fluid.sum() > 1.15 * head.fluid.sum()
     assert not wide.mass.any()
+
+
+@pytest.mark.parametrize(
+    "mimic",
+    [
+        mimics.with_partial_volume,
+        mimics.with_other_cortex,
+        mimics.with_ringed_gyrus,
+        mimics.as_vertex,
+        mimics.with_dark_base,
+    ],
+)
+def test_a_mimic_changes_the_picture_and_marks_no_lesion(head, mimic):
+    changed = mimic(head, np.random.default_rng(0))
+    assert np.abs(changed.image - head.image).max() > 0.1
+    assert not (changed.mass + changed.plaques).any()
+
+
+def test_two_views_cost_more_when_they_disagree_than_when_they_mirror_each_other():
+    truth, weights = torch.zeros(1, 2, 96, 80), torch.zeros(1, 2, 96, 80)
+    first = torch.full((2, 96, 80), -8.0)
+    first[:, 20:30, 10:20] = 4
+
+    def loss(second):
+        return fitting.paired_loss([torch.stack([first, second])], truth, weights)
+
+    assert loss(first.flip(2)) < 0.01 < loss(first) < loss(torch.full_like(first, -8))
 
 
 def test_training_is_seeded_and_its_export_answers_as_the_network_does(head, tmp_path):
