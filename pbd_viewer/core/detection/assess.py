@@ -42,7 +42,9 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         return _opinion(model, image, seen.height)
 
     score, findings = model.find(view, seen, image)
-    fluid = seen.fluid if atrophy.is_telling(seen.height) else None
+    fluid = atrophy.at_full_resolution(
+        seen.fluid if atrophy.is_telling(seen.height) else None, view.frame.height
+    )
     wide = atrophy.shows_atrophy([fluid], model.settings.fluid_limits)
     reasons = [describe(findings)] * (score >= model.card.threshold) + [atrophy.FINDING] * wide
     verdict = Verdict.PATHOLOGICAL if reasons else Verdict.NO_FINDING

@@ -11,6 +11,8 @@ FINDING = (
 _HEIGHTS = (0.57, 0.88)
 """From the lateral ventricles to the upper sulci. Lower slices hold cisterns, higher ones little brain."""
 _FEWEST_SLICES = 3
+_FEWEST_ROWS, _FULL_ROWS, _BLUR = 90, 200, 220
+"""From four heads and the phantom, shrunk step by step: the share rises with the area of a pixel."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,13 @@ class FluidLimits:
 def is_telling(height: float | None) -> bool:
     """Whether a slice lies where its share of fluid speaks of atrophy."""
     return height is not None and _HEIGHTS[0] <= height <= _HEIGHTS[1]
+
+
+def at_full_resolution(share: float | None, head_rows: float) -> float | None:
+    """Coarse pixels blur thin sulci into wide ones. None if they are too coarse to correct for that."""
+    if share is None or head_rows < _FEWEST_ROWS:
+        return None
+    return float(max(share - _BLUR * max(head_rows**-2 - _FULL_ROWS**-2, 0), 0))
 
 
 def shows_atrophy(shares: Sequence[float | None], limits: FluidLimits) -> bool:

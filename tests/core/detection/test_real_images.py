@@ -3,6 +3,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from PIL import Image as Picture
+from PIL import ImageOps
 
 from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.verdicts import Verdict
@@ -47,6 +49,13 @@ def test_atlas_patients_are_flagged_and_its_healthy_subjects_are_not(shared, cla
     assert flagged["focal"] >= 9
     assert flagged["diffuse"] >= 6
     assert flagged["healthy"] == 0
+
+
+@pytest.mark.parametrize("scale", [0.375, 0.5, 0.625])
+def test_a_healthy_head_gets_no_atrophy_by_being_shrunk(shared, classify, tmp_path, scale):
+    for path in (shared / "data/atlas-t2/case09").iterdir():
+        ImageOps.scale(Picture.open(path).convert("L"), scale).save(tmp_path / f"{path.stem}.png")
+    assert classify(tmp_path, stack=True)[0].verdict is Verdict.NO_FINDING
 
 
 @pytest.mark.parametrize(("black", "white"), [(0, 0.75), (0.12, 1), (-0.15, 1.3)])
