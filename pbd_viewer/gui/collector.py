@@ -8,12 +8,14 @@ import gc
 import sys
 import time
 
-_SLOW_S = 0.008
+_SLOW_S = 0.005
 
 
 def favour_the_window() -> None:
     # While the worker computes, the window waits this long for each turn.
     sys.setswitchinterval(0.001)
+    # Full collections come sooner, and so each has less to visit.
+    gc.set_threshold(*gc.get_threshold()[:2], 2)
     gc.callbacks.append(ShortCollections())
 
 

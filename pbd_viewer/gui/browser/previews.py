@@ -100,4 +100,4 @@ class Previews(QObject):
             held[series.key] = picture
             if len(held) > _MOST_THUMBNAILS:
                 del held[next(iter(held))]
-            self._tree.viewport().update()
+            self._tree.update_row(series)

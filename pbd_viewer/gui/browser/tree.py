@@ -33,6 +33,7 @@ THUMBNAIL_SIZE = 52
 _HEIGHTS = {"patient": 26, "folder": 26, "study": 22, "series": THUMBNAIL_SIZE + 6}
 _NUMBER, _SPOKEN = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleTextRole
 _RENAMED_AT_ONCE = 250
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
 @dataclass(slots=True, eq=False)
@@ -151,7 +152,10 @@ class SeriesTree(QTreeWidget):
     def set_badge(self, scored: ScoredSeries) -> None:
         self.badges[scored.source.key] = scored.verdict
         self._series[scored.source.key].fingerprint = scored.fingerprint
-        self.viewport().update()
+        self.update_row(scored.source)
+
+    def update_row(self, series: Series) -> None:
+        self.viewport().update(self.visualItemRect(self._series[series.key].item))
 
     def study_verdicts(self, series: Series) -> list[SeriesVerdict | None]:
         """One for each series of its study. Copies count once, and only their pixels can tell them."""
@@ -311,5 +315,4 @@ def _write(
     painter: QPainter, box: QRect, text: str, colour: str, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
 ) -> None:
     painter.setPen(QColor(colour))
-    flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-    painter.drawText(box, flags, painter.fontMetrics().elidedText(text, cut, box.width()))
+    painter.drawText(box, _ONE_LINE, painter.fontMetrics().elidedText(text, cut, box.width()))
