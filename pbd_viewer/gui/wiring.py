@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from pbd_viewer.core.images.series import Series
@@ -38,6 +39,7 @@ class Wiring(QObject):
         self._viewer, self._judge = review.viewer, review.judge
         self._judge.choose_model(window.settings.get("model", ""))
         review.explorer.restore_state(window.settings.get("wavelets", {}))
+        self._unloaded = ["cohort", "worklist", "compare"]
         self.exports = Exports(window.worker, window)
         self.compare = Deferred(self._build_compare)
         self.worklist = Deferred(self._build_worklist)
@@ -73,6 +75,12 @@ class Wiring(QObject):
         window.tabs.currentChanged.connect(self._show_page)
         self._show_page()
 
+    def _preload(self) -> None:
+        """Import the other workspaces one by one, so that their first use has only to build them."""
+        if self._unloaded:
+            importlib.import_module(f"pbd_viewer.gui.{self._unloaded.pop()}.workspace")
+            QTimer.singleShot(20, self._window, self._preload)
+
     def pin(self) -> None:
         if self._window.tabs.currentIndex() == COMPARE:
             self.compare.content().pin_lower()
@@ -102,6 +110,8 @@ class Wiring(QObject):
     def _show_page(self) -> None:
         window, tab = self._window, self._window.tabs.currentIndex()
         empty = self._viewer.chosen is None and not window.browser.scanning
+        if empty:
+            QTimer.singleShot(20, window, self._preload)
         page: QWidget = (self.welcome if empty else window.review, self.compare, self.worklist, self.cohort)[
             tab
         ]
@@ -132,6 +142,7 @@ class Wiring(QObject):
         browser, feed, source = self._window.browser, self._judge.feed, self._viewer.source
         if feed.scored:
             browser.previews.set_badge(feed.scored)
+            QTimer.singleShot(100, self._window, self._preload)
         if source and feed.series and not feed.running and not feed.failure:
             browser.previews.resume_badges(browser.tree.study_of(source))
             self._summarise_study()
