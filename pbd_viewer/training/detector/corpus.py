@@ -29,6 +29,11 @@ class Head:
     breadth: float = 1.0
     """The head's width against the widest slice of its series."""
 
+    def fluid_tone(self) -> float | None:
+        """The brightness of pure fluid, if the slice shows any."""
+        pure = self.image[self.fluid > 0.9]
+        return float(np.median(pure)) if pure.size else None
+
 
 Corpus = dict[str, list[Head]]
 NOTHING = np.zeros((HEIGHT, WIDTH), np.float32)

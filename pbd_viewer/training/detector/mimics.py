@@ -25,14 +25,13 @@ from pbd_viewer.training.detector.tissue import midline_mirror
 
 def with_partial_volume(head: Head, random: Random) -> Head:
     """A thick slice that grazes fluid: a ventricle's roof turns grey, and a sulcus spreads into a smear."""
-    pure = head.image[head.fluid > 0.9]
-    if not pure.size:
+    if (tone := head.fluid_tone()) is None:
         return head
     deep = ramp(depth(head.cavity), 28, 40)
     roof = blur(head.fluid, 0.8) * deep * ramp(noise(random, 45), -0.6, 0.6) * random.uniform(0.2, 0.7)
     smear = blur(grow(head.fluid, int(random.integers(1, 4))), random.uniform(1, 2.2)) * head.cavity
     smear *= (1 - deep) * ramp(noise(random, 24), 0.2, 1.4) * random.uniform(0.2, 0.5)
-    image = mix(mix(head.image, 1.0, roof), float(np.median(pure)), smear)
+    image = mix(mix(head.image, 1.0, roof), tone, smear)
     return replace(head, image=image, fluid=np.maximum(head.fluid, smear))
 
 
@@ -46,9 +45,9 @@ def with_other_cortex(head: Head, random: Random) -> Head:
 
 def with_ringed_gyrus(head: Head, random: Random) -> Head:
     """A gyrus cut across, which its sulci surround as a cleft does a tumour."""
-    pure, inward = head.image[head.fluid > 0.9], depth(head.cavity)
-    if not pure.size:
+    if (tone := head.fluid_tone()) is None:
         return head
+    inward = depth(head.cavity)
     radius = random.uniform(5, 13)
     distance = blob(*point_in(random, (inward > 6) & (inward < 20)), radius, random.uniform(0.1, 0.3), random)
     apart = np.abs(distance - 1) * radius
@@ -56,7 +55,7 @@ def with_ringed_gyrus(head: Head, random: Random) -> Head:
     sulcus = ramp(apart, random.uniform(0.8, 1.8), 0.2) * whole * random.uniform(0.5, 1)
     cortex = ramp(apart, random.uniform(3, 5), 2) * whole * (1 - head.fluid) * random.uniform(0, 1)
     grey = random.uniform(0.7, 0.9) if head.sequence.startswith("T1") else random.uniform(1.1, 1.4)
-    image = mix(mix(head.image, grey, cortex), float(np.median(pure)), sulcus)
+    image = mix(mix(head.image, grey, cortex), tone, sulcus)
     return replace(head, image=image, fluid=np.maximum(head.fluid, sulcus))
 
 

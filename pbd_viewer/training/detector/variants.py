@@ -137,11 +137,10 @@ def with_wide_fluid(head: Head, random: Random) -> Head:
     opened = (
         opened * ramp(noise(random, 70), -1.5, random.uniform(-1, 1.5)) * (1 - head.mass) * (1 - head.plaques)
     )
-    pure = head.image[head.fluid > 0.9]
-    if not pure.size:
+    if (tone := head.fluid_tone()) is None:
         return head
     added = np.maximum(opened - head.fluid, 0) / np.maximum(1 - head.fluid, 1e-3)
-    image = mix(head.image, float(np.median(pure)), added)
+    image = mix(head.image, tone, added)
     return replace(head, image=image, fluid=np.maximum(head.fluid, opened))
 
 
