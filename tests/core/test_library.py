@@ -111,3 +111,11 @@ def test_an_unknown_name_lists_the_models():
 
 def test_the_default_model_is_loaded_once_for_its_verdicts_and_the_others_scope_check():
     assert load_model() is shipped_model()
+
+
+def test_a_damaged_default_model_is_refused_with_its_name(tmp_path, monkeypatch):
+    path = tmp_path / "default.pbdmodel"
+    write_model_file(ModelFile(shipped_model().card, {}), path)
+    monkeypatch.setattr("pbd_viewer.core.detection.assess._SHIPPED", path)
+    with pytest.raises(PbdError, match=r"default\.pbdmodel: the model is incomplete"):
+        shipped_model.__wrapped__()

@@ -8,6 +8,7 @@ from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL, Model
 from pbd_viewer.core.detection.scope import EMPTY, Content, header_objection, picture_objection
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
+from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.locations import MODELS
@@ -20,7 +21,11 @@ _SHIPPED = MODELS / f"{DEFAULT_MODEL}{SUFFIX}"
 @cache
 def shipped_model() -> LesionModel:
     """Its survey network guards the models that have none."""
-    return LesionModel(read_model_file(_SHIPPED))
+    model_file = read_model_file(_SHIPPED)
+    try:
+        return LesionModel(model_file)
+    except PbdError as error:
+        raise PbdError(f"{_SHIPPED}: {error}") from error
 
 
 @cache
