@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from pbd_viewer.core.detection.model import DEFAULT_MODEL, Model
+from pbd_viewer.core.detection.model import DEFAULT_MODEL, DEFAULT_MODEL_FILE, Model
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.locations import MODELS, user_folder
 from pbd_viewer.core.models.card import Card
@@ -95,7 +95,7 @@ def _locate(reference: str) -> Path:
 @lru_cache(maxsize=32)
 def _load(path: Path, modified_ns: int, size: int) -> Model:
     """The time and size are part of the cache's key, so that a rewritten file is read again."""
-    if path == MODELS / f"{DEFAULT_MODEL}{SUFFIX}":
+    if path == DEFAULT_MODEL_FILE:
         from pbd_viewer.core.detection.assess import shipped_model
 
         # Every other model's scope check uses it too.

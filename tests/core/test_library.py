@@ -116,6 +116,6 @@ def test_the_default_model_is_loaded_once_for_its_verdicts_and_the_others_scope_
 def test_a_damaged_default_model_is_refused_with_its_name(tmp_path, monkeypatch):
     path = tmp_path / "default.pbdmodel"
     write_model_file(ModelFile(shipped_model().card, {}), path)
-    monkeypatch.setattr("pbd_viewer.core.detection.assess._SHIPPED", path)
+    monkeypatch.setattr("pbd_viewer.core.detection.assess.DEFAULT_MODEL_FILE", path)
     with pytest.raises(PbdError, match=r"default\.pbdmodel: the model is incomplete"):
         shipped_model.__wrapped__()

@@ -5,33 +5,31 @@ from functools import cache
 from pbd_viewer.core.detection import atrophy
 from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import LesionModel
-from pbd_viewer.core.detection.model import DEFAULT_MODEL, Model
+from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE, Model
 from pbd_viewer.core.detection.scope import EMPTY, Content, header_objection, picture_objection
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.series import Series
-from pbd_viewer.core.locations import MODELS
-from pbd_viewer.core.models.file import SUFFIX, read_model_file
+from pbd_viewer.core.models.file import read_model_file
 
 NOT_CLEARED = "That does not show that the brain is healthy."
-_SHIPPED = MODELS / f"{DEFAULT_MODEL}{SUFFIX}"
 
 
 @cache
 def shipped_model() -> LesionModel:
     """Its survey network guards the models that have none."""
-    model_file = read_model_file(_SHIPPED)
+    model_file = read_model_file(DEFAULT_MODEL_FILE)
     try:
         return LesionModel(model_file)
     except PbdError as error:
-        raise PbdError(f"{_SHIPPED}: {error}") from error
+        raise PbdError(f"{DEFAULT_MODEL_FILE}: {error}") from error
 
 
 @cache
 def scope_digest() -> str:
     """Changes whenever the shipped networks do. Reads only the card, which holds their checksum."""
-    return read_model_file(_SHIPPED, card_only=True).digest()
+    return read_model_file(DEFAULT_MODEL_FILE, card_only=True).digest()
 
 
 def assess_image(model: Model, image: Image, series: Series | None = None) -> SliceVerdict:

@@ -5,14 +5,13 @@ from functools import cache
 
 import msgspec
 
-from pbd_viewer.core.detection.model import DEFAULT_MODEL
+from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.square import analysis_square
-from pbd_viewer.core.locations import MODELS
 from pbd_viewer.core.methods.features import FEATURE_SETS, NETWORK_FEATURES, Array
 from pbd_viewer.core.methods.method import Method
 from pbd_viewer.core.models.card import Card
-from pbd_viewer.core.models.file import SUFFIX, ModelFile, read_model_file
+from pbd_viewer.core.models.file import ModelFile, read_model_file
 from pbd_viewer.core.wavelets.entropy import entropy_name
 from pbd_viewer.core.wavelets.wpte import WPTE_NAMES, wpte
 
@@ -23,7 +22,7 @@ _CARRIED = "network/"
 
 @cache
 def default_network() -> ModelFile:
-    return read_model_file(MODELS / f"{DEFAULT_MODEL}{SUFFIX}")
+    return read_model_file(DEFAULT_MODEL_FILE)
 
 
 @cache

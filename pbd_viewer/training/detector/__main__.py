@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from pbd_viewer.core.detection.model import DEFAULT_MODEL
-from pbd_viewer.core.locations import MODELS
-from pbd_viewer.core.models.file import SUFFIX, write_model_file
+from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE
+from pbd_viewer.core.models.file import write_model_file
 from pbd_viewer.training.detector.card import pack
 from pbd_viewer.training.detector.sets import read_rows
 from pbd_viewer.training.detector.stages import train
@@ -21,7 +20,7 @@ from pbd_viewer.training.detector.stages import train
     show_default=True,
     help="An interrupted run goes on from here. Empty it to start afresh.",
 )
-@click.option("-o", "--output", type=click.Path(path_type=Path), default=MODELS / f"{DEFAULT_MODEL}{SUFFIX}")
+@click.option("-o", "--output", type=click.Path(path_type=Path), default=DEFAULT_MODEL_FILE)
 @click.option("--seed", default=0, show_default=True)
 def main(data: Path, checkpoints: Path, output: Path, seed: int) -> None:
     """Rebuild the default model from the labelled slices in DATA, replacing the shipped one."""
