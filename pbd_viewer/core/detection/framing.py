@@ -22,8 +22,11 @@ _ENOUGH_PIXELS = 1024
 _THUMBNAIL = 96
 _HEAD_WIDTHS = (0.68, 1.0)
 """Width over height. A box outside this range is widened or lengthened, not stretched further."""
-_HEAD_IN_NOISE = (0.35, 0.9)
-"""A head's share of the field of view. A smaller shape is the tip of the scalp, and is best seen as small."""
+_LEAST_HEAD, _WIDEST_HEAD = 0.35, 0.85
+"""A head's share of a noisy field of view. A shorter shape is the tip of the scalp, best seen as small."""
+_WHOLE_WIDTH = 0.93
+_SIDES = np.r_[:14, -14:0]
+"""The columns that hold scalp, if the head is well framed."""
 _CORNER = 14
 _CORNERS = np.r_[12 : 12 + _CORNER, -12 - _CORNER : -12]
 """The rows and columns of four patches that lie outside a well-framed head."""
@@ -70,8 +73,10 @@ def view_of(image: Image) -> View | None:
         return None
     head = cut_out(values, frame)
     noise = _noise_in_corners(head, frame)
+    if noise is None and frame.width > _WHOLE_WIDTH * values.shape[1]:
+        noise = _ghosts_at_sides(head, frame)
     inner = None if noise is None else find_head(values, aspect, above=noise)
-    if inner and _HEAD_IN_NOISE[0] < inner.height / frame.height < _HEAD_IN_NOISE[1]:
+    if inner and inner.height > _LEAST_HEAD * frame.height and inner.width < _WIDEST_HEAD * frame.width:
         frame, head = inner, cut_out(values, inner)
     whole = Frame(
         step * frame.left, step * frame.top, step * frame.right, step * frame.bottom, frame.background
@@ -123,6 +128,13 @@ def _noise_in_corners(head: Pixels, frame: Frame) -> float | None:
     if levels.min() > 0.05 * span and levels.max() < 0.4 * span and (grain > 0.1 * levels).all():
         return frame.background + float(levels.max()) + 0.15 * span
     return None
+
+
+def _ghosts_at_sides(head: Pixels, frame: Frame) -> float | None:
+    """The top of the ghosts, if the frame has closed round the dim band that movement lays across the air."""
+    (bright,), (sides,) = _quantiles(head[::4, ::4], 0.98), _quantiles(head[::2, _SIDES], 0.95)
+    top = frame.background + 0.27 * (bright - frame.background)
+    return top if sides < top else None
 
 
 def cut_out(values: Pixels, frame: Frame, rows: int = ROWS, columns: int = COLUMNS) -> Pixels:

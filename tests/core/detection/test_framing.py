@@ -36,6 +36,14 @@ def test_a_noisy_field_of_view_is_not_taken_for_the_head():
     assert np.array(edges(frame)) - 30 == pytest.approx((40, 35, 180, 215), abs=6)
 
 
+def test_a_band_of_ghosts_is_not_taken_for_the_head():
+    values = np.pad(oval(), ((0, 0), (20, 20)))
+    ghosts = np.zeros_like(values)
+    ghosts[80:160] = values.max() * np.random.default_rng(0).uniform(0.1, 0.25, ghosts[80:160].shape)
+    frame = view_of(Image(np.maximum(values, ghosts))).frame
+    assert edges(frame) == pytest.approx((60, 35, 200, 215), abs=6)
+
+
 def test_a_label_in_the_corner_is_left_out():
     values = oval()
     values[4:14, 190:236:3] = 255
