@@ -1,6 +1,6 @@
 """The default model: a network that outlines lesions, and a smaller one that surveys the slice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
@@ -11,6 +11,7 @@ from pbd_viewer.core.detection.evidence import Calibration, peaks
 from pbd_viewer.core.detection.findings import outline
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels, View, view_of
 from pbd_viewer.core.detection.network import Network
+from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.detection.survey import Survey, halved, survey
 from pbd_viewer.core.detection.verdicts import Finding
 from pbd_viewer.core.errors import PbdError
@@ -20,6 +21,8 @@ from pbd_viewer.core.models.file import ModelFile
 LESIONS, SURVEY = "lesions.onnx", "survey.onnx"
 _PLAINLY_QUIET = 0.15
 """Below this score the mirror image is not asked for a second opinion, which halves most slices' cost."""
+_GROSS = 0.99
+"""The score of a mass that nobody could overlook."""
 _TOLERANCE = 0.15
 """Of the test vector. Processors round 8-bit arithmetic in slightly different ways."""
 
@@ -71,7 +74,11 @@ class LesionModel:
         return 0.0 if view is None else self.find(view, self.look_over(view), image)[0]
 
     def look_over(self, view: View) -> Survey:
-        return survey(self.survey, view.head, self.settings.least_brain)
+        """A gross lesion makes a brain look unlike any other, so it settles a doubt about the scope."""
+        seen = survey(self.survey, view.head, self.settings.least_brain)
+        if seen.content is not Content.BRAIN and seen.maybe_brain and self._read(view, seen)[1][0] >= _GROSS:
+            return replace(seen, content=Content.BRAIN)
+        return seen
 
     def embedding(self, image: Image) -> NDArray[np.float32]:
         """The lesion network's 256 deepest features, averaged over the head."""
@@ -81,15 +88,18 @@ class LesionModel:
 
     def find(self, view: View, seen: Survey, image: Image) -> tuple[float, tuple[Finding, ...]]:
         """The slice's score and, from the threshold on, its lesions."""
-        calibration = self.settings.calibration
-        maps = self.lesions.run(view.head[None])[0][0]
-        if calibration.scores(peaks(maps), seen.t2).max() >= _PLAINLY_QUIET:
-            maps = (maps + mirrored_maps(self.lesions, view.head)) / 2
-        highest = peaks(maps)
-        scores = calibration.scores(highest, seen.t2)
+        maps, scores = self._read(view, seen)
         flagged = scores >= self.card.threshold
         if not flagged.any():
             return float(scores.max()), ()
         # A faint lesion that sets off the verdict is outlined too, a little below its own peak.
-        levels = np.minimum(highest - 1, 0).astype(np.float32)[:, None, None]
+        levels = np.minimum(peaks(maps) - 1, 0).astype(np.float32)[:, None, None]
         return float(scores.max()), outline((maps - levels)[flagged].max(axis=0), view.frame, image)
+
+    def _read(self, view: View, seen: Survey) -> tuple[Pixels, NDArray[np.float64]]:
+        """The maps and the scores of masses and of plaques."""
+        calibration = self.settings.calibration
+        maps = self.lesions.run(view.head[None])[0][0]
+        if calibration.scores(peaks(maps), seen.t2).max() >= _PLAINLY_QUIET:
+            maps = (maps + mirrored_maps(self.lesions, view.head)) / 2
+        return maps, calibration.scores(peaks(maps), seen.t2)

@@ -27,6 +27,8 @@ class Survey:
     """The probability that the slice is T2."""
     fluid: float | None
     """The share of the cranial cavity that is fluid. It is measured on T2 only."""
+    maybe_brain: bool
+    """Whether brain is the likeliest content, even if not likely enough."""
 
 
 def halved(head: Pixels) -> Pixels:
@@ -54,4 +56,4 @@ def _read(summaries: Pixels, maps: Pixels, least_brain: float) -> Survey:
     cavity, fluid = np.moveaxis(logistic(maps), 1, 0)
     measurable = logistic(t2) > _SURELY_T2 and cavity.mean() > _LEAST_CAVITY
     share = float(np.minimum(fluid, cavity).sum() / cavity.sum()) if measurable else None
-    return Survey(content, float(height), float(logistic(t2)), share)
+    return Survey(content, float(height), float(logistic(t2)), share, bool(odds.argmax() == 0))

@@ -3,7 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.lesion_model import LESIONS, SURVEY, LesionModel
+from pbd_viewer.core.detection.scope import Content
+from pbd_viewer.core.detection.survey import Survey
+from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.locations import MODELS
@@ -40,6 +44,19 @@ def test_missing_cut_or_swapped_networks_are_refused(shipped):
     for parts in ({}, {LESIONS: lesions[:1000], SURVEY: survey}, {LESIONS: survey, SURVEY: lesions}):
         with pytest.raises(PbdError, match="damaged"):
             LesionModel(replace(shipped, parts=parts))
+
+
+@pytest.mark.parametrize(
+    ("phantom", "maybe_brain", "assessed"),
+    [("diseased", True, True), ("diseased", False, False), ("healthy", True, False)],
+)
+def test_a_gross_mass_settles_a_doubt_about_the_scope_and_nothing_else_does(
+    model, monkeypatch, request, phantom, maybe_brain, assessed
+):
+    doubt = Survey(Content.OTHER_PLANE, height=0.6, t2=1, fluid=None, maybe_brain=maybe_brain)
+    monkeypatch.setattr("pbd_viewer.core.detection.lesion_model.survey", lambda *_: doubt)
+    verdict = assess_image(model, request.getfixturevalue(phantom)).verdict
+    assert verdict is (Verdict.PATHOLOGICAL if assessed else Verdict.NOT_ASSESSED)
 
 
 def test_the_embedding_follows_the_anatomy_and_not_the_margin(model, healthy, diseased):
