@@ -49,6 +49,10 @@ def advanced_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
 def paired_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
     """One head twice, the second time mirrored and from another scanner; often with a mimic of disease."""
     head, group = _hard_case(corpus, random) if random.random() < _HARD_SHARE else _any_case(corpus, random)
+    return pair_of(head, group, random)
+
+
+def pair_of(head: Head, group: str, random: Random) -> tuple[Array, ...]:
     head, matrix = _placed(head, random)
     first, second = (damaged(head.image, matrix, random) for _ in range(2))
     return np.stack([first, second[:, ::-1]]), *_answers(head, group, matrix)
@@ -56,7 +60,7 @@ def paired_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
 
 def _common_case(corpus: Corpus, random: Random) -> tuple[Head, str]:
     group = _GROUPS[random.choice(len(_GROUPS), p=_SHARES)]
-    head = _varied(pick(random, corpus[group]), group, random)
+    head = varied(pick(random, corpus[group]), group, random)
     if random.random() < _RATES[group][1] and head.cavity.sum() > 7000 and not head.height < 0.3:
         head = diseased(head, corpus, random)
     elif _RATES[group][1] and group != "ms-t2" and random.random() < 0.15 and variants.shows_cerebrum(head):
@@ -68,7 +72,7 @@ def _any_case(corpus: Corpus, random: Random) -> tuple[Head, str]:
     if random.random() > _RARE_SHARE:
         return _common_case(corpus, random)
     group = pick(random, _RARE_HOSTS)
-    head = _varied(pick(random, corpus[group]), group, random)
+    head = varied(pick(random, corpus[group]), group, random)
     if _shows_hindbrain(head, group):
         kinds = [rare_lesions.with_hindbrain_mass]
     elif variants.shows_cerebrum(head):
@@ -85,7 +89,7 @@ def _any_case(corpus: Corpus, random: Random) -> tuple[Head, str]:
 def _hard_case(corpus: Corpus, random: Random) -> tuple[Head, str]:
     """A normal head with something that passes for a lesion, and sometimes a lesion as well."""
     group = pick(random, _HARD_HOSTS)
-    head = _varied(pick(random, corpus[group]), group, random)
+    head = varied(pick(random, corpus[group]), group, random)
     lot = random.random()
     if head.height < 0.2:
         return mimics.with_dark_base(head, random), group
@@ -133,7 +137,7 @@ def _answers(head: Head, group: str, matrix: Array) -> tuple[Array, Array]:
     return np.stack([mass, plaques]), weights
 
 
-def _varied(head: Head, group: str, random: Random) -> Head:
+def varied(head: Head, group: str, random: Random) -> Head:
     if random.random() < (0.9 if group == "clear-t1c" else 0.35):
         head = variants.reshaped(head, random)
     if group in ("glioma-flair", "tumour-t2") and random.random() < 0.35:

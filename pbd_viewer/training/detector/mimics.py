@@ -21,6 +21,7 @@ from pbd_viewer.training.detector.fields import (
 )
 from pbd_viewer.training.detector.lesions import blob
 from pbd_viewer.training.detector.tissue import midline_mirror
+from pbd_viewer.training.detector.variants import warped
 
 
 def with_partial_volume(head: Head, random: Random) -> Head:
@@ -79,3 +80,12 @@ def with_dark_base(head: Head, random: Random) -> Head:
     hindbrain = np.hypot((X - WIDTH / 2) / random.uniform(44, 56), (Y / HEIGHT - 0.66) / 0.2)
     around = np.tanh(head.image) * random.uniform(0.25, 0.7)
     return replace(head, image=mix(around, head.image, ramp(hindbrain, 1.15, 0.85)))
+
+
+def with_mass_shrunk(head: Head, radius: float) -> Head:
+    """Pinch a round mass to this radius. The tissue near it follows."""
+    size = head.mass.sum()
+    east, south = (axis - (axis * head.mass).sum() / size for axis in (X, Y))
+    reach = np.hypot(east, south) + 1e-3
+    pull = (np.sqrt(size / np.pi) - radius) * np.minimum(reach / radius, ramp(reach, radius + 40, radius))
+    return warped(head, -east * pull / reach, -south * pull / reach)

@@ -64,6 +64,7 @@ class Backbone(nn.Module):
         folded.weight.data = functional.pixel_unshuffle(
             functional.pad(self.conv1.weight.data, (1, 0, 1, 0)), 2
         )
+        folded.bias = self.conv1.bias
         self.conv1 = nn.Sequential(nn.ZeroPad2d((4, 2, 4, 2)), nn.PixelUnshuffle(2), folded)  # type: ignore[assignment]
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,4 +1,4 @@
-"""From a trained network to 8-bit ONNX."""
+"""From a trained network to 8-bit ONNX, and back."""
 
 import copy
 import tempfile
@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from torch import nn
+from torch.nn import functional
 
 from pbd_viewer.core.detection.network import INPUT
 from pbd_viewer.training.detector.fields import Array
@@ -62,3 +64,28 @@ def to_onnx(network: LesionNetwork | SurveyNetwork, inputs: Sequence[Array]) -> 
             nodes_to_exclude=last,
         )
         return small.read_bytes()
+
+
+def from_onnx(stored: bytes) -> LesionNetwork:
+    """The network that `to_onnx` stored. Its batch norms stay folded into the convolutions."""
+    graph = onnx.load_from_string(stored).graph
+    arrays = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in arrays:
+            # Weights and biases are symmetric about zero, with a scale for each output channel.
+            steps, scales = arrays[node.input[0]], arrays[node.input[1]]
+            arrays[node.output[0]] = steps * scales.reshape(-1, *[1] * (steps.ndim - 1))
+    network = LesionNetwork()
+    for name, module in list(network.named_modules()):
+        if isinstance(module, nn.BatchNorm2d):
+            network.set_submodule(name, nn.Identity())
+    for node in graph.node:
+        if node.op_type == "Conv":
+            # Names such as /backbone/layer1/layer1.0/conv1/Conv repeat the name of each nn.Sequential.
+            path = ".".join(part.rpartition(".")[2] for part in node.name.split("/")[1:-1])
+            weight, bias = (arrays[name] for name in node.input[1:])
+            if path == "backbone.conv1.2":
+                path, weight = "backbone.conv1", functional.pixel_shuffle(weight, 2)[..., 1:, 1:]
+            layer = network.get_submodule(path)
+            layer.weight, layer.bias = nn.Parameter(weight.contiguous()), nn.Parameter(bias)
+    return network.eval()

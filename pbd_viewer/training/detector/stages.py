@@ -16,7 +16,8 @@ from pbd_viewer.training.detector.fields import Array, Random
 from pbd_viewer.training.detector.fitting import fit, lesion_loss, paired_loss, survey_loss
 from pbd_viewer.training.detector.lesion_lessons import advanced_lesson, lesion_lesson, paired_lesson
 from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
-from pbd_viewer.training.detector.quantising import to_onnx
+from pbd_viewer.training.detector.pattern_lessons import pattern_lesson
+from pbd_viewer.training.detector.quantising import from_onnx, to_onnx
 from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
 from pbd_viewer.training.detector.survey_lessons import height_lesson, survey_lesson
 
@@ -43,7 +44,8 @@ class Stage:
 _FIRST = Stage("lesions-first", lesion_lesson, lesion_loss, steps=12000, batch=16, rate=1e-3)
 _SECOND = Stage("lesions-second", advanced_lesson, lesion_loss, steps=10000, batch=16, rate=6e-4)
 _PAIRED = Stage("lesions-paired", paired_lesson, paired_loss, steps=12000, batch=12, rate=5e-4)
-_TWIN = replace(_PAIRED, name="lesions-twin", steps=6000)
+_PATTERNS = Stage("lesions-patterns", pattern_lesson, paired_loss, steps=8000, batch=12, rate=2e-4)
+_TWIN = replace(_PATTERNS, name="lesions-pattern-twin", steps=5000, rate=5e-4)
 _SURVEY = Stage("survey", survey_lesson, survey_loss, steps=12000, batch=32, rate=1e-3)
 _HEIGHTS = Stage("survey-heights", height_lesson, survey_loss, steps=2000, batch=32, rate=5e-4)
 
@@ -64,7 +66,9 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
     twin = _TWIN.run(copy.deepcopy(lesions), corpus, checkpoints, seed + 3)
     corpus = load_corpus(training)
     _SECOND.run(lesions, corpus, checkpoints, seed + 1)
-    final = _PAIRED.run(lesions, corpus, checkpoints, seed + 2)
+    # The last stage starts from the 8-bit network, so a shipped file is enough to repeat it.
+    lesions = from_onnx(_PAIRED.run(lesions, corpus, checkpoints, seed + 2))
+    final = _PATTERNS.run(lesions, corpus, checkpoints, seed + 4)
     _SURVEY.run(survey, corpus, checkpoints, seed)
     return twin, final, _HEIGHTS.run(survey, corpus, checkpoints, seed + 1)
 

@@ -1,12 +1,14 @@
 """Heads that the data lacks, made from those it has. None of these changes adds or removes a lesion."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
 
-from pbd_viewer.training.detector.corpus import Head
+from pbd_viewer.core.detection.framing import find_head
+from pbd_viewer.training.detector.corpus import Head, framed
 from pbd_viewer.training.detector.fields import (
     HEIGHT,
     WIDTH,
@@ -112,12 +114,22 @@ def without_skull(head: Head) -> Head:
 
 
 def warped(head: Head, by_x: Array, by_y: Array) -> Head:
+    return _moved(head, lambda values: displace(values, by_x, by_y))
+
+
+def framed_afresh(head: Head, round_this: Array) -> Head:
+    """The head and its maps, in the frame that the product would find in another image of it."""
+    frame = find_head(np.ascontiguousarray(round_this, np.float32))
+    return _moved(head, lambda values: framed(values, replace(frame, background=0))) if frame else head
+
+
+def _moved(head: Head, move: Callable[[Array], Array]) -> Head:
     maps: dict[str, Any] = {
-        name: displace(values, by_x, by_y).clip(0, 1)
+        name: move(values).clip(0, 1)
         for name in ("mass", "plaques", "unsure", "cavity", "fluid")
         if (values := getattr(head, name)).any()
     }
-    return replace(head, image=displace(head.image, by_x, by_y), **maps)
+    return replace(head, image=move(head.image), **maps)
 
 
 def reshaped(head: Head, random: Random) -> Head:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,14 +7,18 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("cv2")
 pytest.importorskip("onnx")
 
+from pbd_viewer.core.detection.lesion_model import LESIONS  # noqa: E402
+from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE  # noqa: E402
 from pbd_viewer.core.detection.network import Network  # noqa: E402
 from pbd_viewer.core.images.read import read_first_image  # noqa: E402
+from pbd_viewer.core.models.file import read_model_file  # noqa: E402
 from pbd_viewer.core.samples import HEALTHY_PHANTOM  # noqa: E402
-from pbd_viewer.training.detector import fitting, lesions, mimics, rare_lesions, variants  # noqa: E402
+from pbd_viewer.training.detector import fitting, lesions, mimics, patterns, rare_lesions, variants  # noqa: E402
 from pbd_viewer.training.detector.corpus import load_corpus  # noqa: E402
 from pbd_viewer.training.detector.damage import damaged, placement  # noqa: E402
+from pbd_viewer.training.detector.fields import X, Y  # noqa: E402
 from pbd_viewer.training.detector.networks import LesionNetwork  # noqa: E402
-from pbd_viewer.training.detector.quantising import to_onnx  # noqa: E402
+from pbd_viewer.training.detector.quantising import from_onnx, to_onnx  # noqa: E402
 from pbd_viewer.training.detector.sets import Row  # noqa: E402
 
 
@@ -41,6 +47,14 @@ def head(tmp_path_factory):
         rare_lesions.with_hindbrain_mass,
         rare_lesions.with_fourth_ventricle_mass,
         rare_lesions.with_plaques_by_the_horns,
+        patterns.with_swollen_gyri,
+        patterns.with_swollen_hemisphere,
+        patterns.with_subcortical_oedema,
+        patterns.with_old_infarct,
+        patterns.with_confluent_white_matter,
+        patterns.with_wet_nuclei,
+        patterns.with_wide_collection,
+        patterns.with_flow_voids,
     ],
 )
 def test_a_synthetic_lesion_shows_where_its_mask_says(head, disease):
@@ -70,6 +84,23 @@ def test_a_mimic_changes_the_picture_and_marks_no_lesion(head, mimic):
     changed = mimic(head, np.random.default_rng(0))
     assert np.abs(changed.image - head.image).max() > 0.1
     assert not (changed.mass + changed.plaques).any()
+
+
+@pytest.mark.parametrize("radius", [4, 9])
+def test_a_mass_shrinks_to_the_radius_asked_and_the_far_side_stays(head, radius):
+    disc = (np.hypot(X - 60, Y - 70) < 13).astype(np.float32)
+    shrunk = mimics.with_mass_shrunk(replace(head, mass=disc), radius)
+    assert np.sqrt(shrunk.mass.sum() / np.pi) == pytest.approx(radius, abs=0.7)
+    assert np.array_equal(shrunk.image[140:], head.image[140:])
+
+
+def test_a_stored_network_comes_back_and_can_be_stored_again(head):
+    picture = damaged(head.image, placement(np.random.default_rng(0)), np.random.default_rng(0))[None]
+    stored = read_model_file(DEFAULT_MODEL_FILE).parts[LESIONS]
+    expected = Network(stored).run(picture)[0]
+    network = from_onnx(stored)
+    assert np.abs(network(torch.from_numpy(picture[None]))[0].detach().numpy() - expected).mean() < 0.4
+    assert np.abs(Network(to_onnx(network, [picture] * 2)).run(picture)[0] - expected).mean() < 0.4
 
 
 def test_two_views_cost_more_when_they_disagree_than_when_they_mirror_each_other():
