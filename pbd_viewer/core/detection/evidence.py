@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 PEAK_CELLS = (16, 4)
@@ -13,6 +12,8 @@ PEAK_CELLS = (16, 4)
 
 _SUREST = 1e-4
 _LONGEST_RUN = 8
+_THICK_SLICES = 36
+"""So many slices of 4 mm cover a brain. A longer series has thinner ones."""
 _SCATTERED = (0.05, 0.15)
 """The ranks, as shares of the series, of the slices that speak for scattered lesions."""
 
@@ -55,16 +56,19 @@ def series_score(scores: Sequence[float]) -> float:
 
     Every slice is one more chance of a false alarm, so the highest score alone would flag any long series.
     The series gets the better of two cases. A run of neighbours (a mass) counts as its weakest slice, less
-    the log-odds that the series' length costs, which the run shares. Scattered lesions (plaques) must show
-    on about a tenth of the slices, however many there are.
+    the log-odds that the series' length costs, which the run shares. Thin neighbours repeat each other's
+    mistakes, so they share it only as the thick slices that they add up to. Scattered lesions (plaques) must
+    show on about a tenth of the slices, however many there are.
     """
     odds, count = logit(np.array(scores)), len(scores)
     if count == 1:
         return scores[0]
-    cases = [
-        sliding_window_view(odds, length).min(axis=1).max() - np.log(count) / length
-        for length in range(1, min(count, _LONGEST_RUN) + 1)
-    ]
+    thinness = max(1, count / _THICK_SLICES)
+    cases, weakest = [], odds
+    for length in range(1, min(count, round(_LONGEST_RUN * thinness)) + 1):
+        together = min(length, thinness)
+        cases.append(weakest.max() - np.log(count / together) / (length / together))
+        weakest = np.minimum(weakest[:-1], weakest[1:])
     first = max(1, round(_SCATTERED[0] * count))
     cases.append(np.sort(odds)[::-1][first : max(first + 2, round(_SCATTERED[1] * count))].mean())
     return float(logistic(max(cases)))

@@ -68,6 +68,14 @@ def test_one_unmistakable_slice_flags_even_a_long_series(judge):
     assert (verdict.verdict, verdict.worst_slice) == (Verdict.PATHOLOGICAL, 70)
 
 
+def test_thin_neighbours_count_only_for_the_height_that_they_cover(judge):
+    def verdict(count, flagged):
+        return judge(scored([QUIET] * 9 + [0.9] * flagged + [QUIET] * (count - 9 - flagged))).verdict
+
+    assert verdict(36, 1) is verdict(144, 4) is Verdict.NO_FINDING
+    assert verdict(36, 2) is verdict(144, 8) is Verdict.PATHOLOGICAL
+
+
 def test_neighbours_that_agree_count_for_more_than_the_same_slices_apart(judge):
     assert judge(scored([QUIET] * 10 + [0.9, 0.9] + [QUIET] * 12)).verdict is Verdict.PATHOLOGICAL
     assert judge(scored(([0.9] + [QUIET] * 11) * 2)).verdict is Verdict.NO_FINDING
