@@ -43,11 +43,13 @@ class Calibration:
     plaque: tuple[float, float]
     plaque_on_t2: tuple[float, float]
     """On T2 a speck of fluid looks like a plaque, so the same peak says less."""
+    mass_on_t2: tuple[float, float] | None = None
+    """On T2 a lesion hides among bright fluid, so the same peak says more. A stored model may lack this."""
 
     def scores(self, peak_logits: NDArray[np.float64], t2: float) -> NDArray[np.float64]:
         """Of a mass and of a plaque. `t2` is the probability that the slice is T2."""
-        plaque = t2 * np.array(self.plaque_on_t2) + (1 - t2) * np.array(self.plaque)
-        slopes, offsets = np.transpose([self.mass, plaque])
+        on_t2 = np.array([self.mass_on_t2 or self.mass, self.plaque_on_t2])
+        slopes, offsets = (t2 * on_t2 + (1 - t2) * np.array([self.mass, self.plaque])).T
         return logistic(peak_logits * slopes + offsets)
 
 

@@ -19,7 +19,7 @@ from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.models.file import ModelFile
 
 LESIONS, SURVEY = "lesions.onnx", "survey.onnx"
-_PLAINLY_QUIET = 0.15
+_PLAINLY_QUIET = 0.25
 """Below this score the mirror image is not asked for a second opinion, which halves most slices' cost."""
 _GROSS = 0.99
 """The score of a mass that nobody could overlook."""

@@ -32,10 +32,10 @@ _LIMITS = (
     "It outlines; it does not diagnose. Spots that come with age can be flagged.",
     "It misses many small lesions: plaques count only if plainer than a healthy old brain's spots, and "
     "metastases under about 1 cm are often missed.",
-    "Only three healthy whole series were at hand, all T2, and all three were used in development. How often "
-    "a healthy series is flagged is therefore hardly known.",
-    "Atrophy is judged on T2 alone and without the patient's age. Its limits were set on the Whole Brain "
-    "Atlas, so the atlas's figures are development figures.",
+    "Only four healthy whole series were at hand, three T2 and one T1, and all were used in development. How "
+    "often a healthy series is flagged is therefore hardly known.",
+    "Atrophy is judged on T2 alone and without the patient's age. Its limits and the score on T2 were set "
+    "on the Whole Brain Atlas, so the atlas's figures are development figures.",
     "It learnt infarcts, haematomas, and diffusion and susceptibility images from imitations only.",
     "It was not tested on children, and on only a few contrast T1 slices and pictures from the web.",
     "The score assumes even odds beforehand. It is not the chance that this patient is ill.",
@@ -53,7 +53,7 @@ _TRAINING_SETS = (
     ),
     TrainingSet(
         "Whole Brain Atlas",
-        "Johnson and Becker, Harvard; for thresholds only, not for weights",
+        "Johnson and Becker, Harvard; for calibration and thresholds only, not for weights",
         "Copyrighted",
     ),
 )
@@ -97,5 +97,5 @@ def _record(gliomas: Result) -> str:
     sensitivity, specificity = map(words, gliomas.measures[:2])
     return (
         f"On glioma slices from a new hospital: sensitivity {sensitivity}, specificity {specificity}. "
-        "It often misses small lesions, and was tried on only three healthy whole series."
+        "It often misses small lesions, and was tried on only four healthy whole series."
     )

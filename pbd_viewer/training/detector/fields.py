@@ -24,7 +24,7 @@ def ramp(values: Array, low: float, high: float) -> Array:
     return np.clip((values - np.float32(low)) * np.float32(1 / (high - low)), 0, 1)
 
 
-def mix(under: Array, over: Array | float, alpha: Array) -> Array:
+def mix(under: Array | float | np.float32, over: Array | float, alpha: Array) -> Array:
     return under + alpha * (over - under)
 
 

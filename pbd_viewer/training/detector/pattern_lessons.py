@@ -23,7 +23,8 @@ def pattern_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
     if random.random() > _NEW_SHARE:
         return paired_lesson(corpus, random)
     case = pick(random, (*(_cerebrum,) * 6, *(_hindbrain,) * 3, *(_crown, _spots) * 2, _sella))
-    return pair_of(*case(corpus, random), random)
+    head, group = case(corpus, random)
+    return pair_of(head, group, random)
 
 
 def _cerebrum(corpus: Corpus, random: Random) -> tuple[Head, str]:

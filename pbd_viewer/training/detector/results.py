@@ -11,7 +11,7 @@ from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.model import Model
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.models.card import Result
-from pbd_viewer.training.detector.labelled import atlas_lesions, web_pictures
+from pbd_viewer.training.detector.labelled import web_pictures
 from pbd_viewer.training.detector.sets import Row, held_out
 from pbd_viewer.training.detector.trials import Trial, share
 
@@ -28,7 +28,7 @@ def measure(model: Model, twin: Model, rows: Sequence[Row]) -> tuple[Result, ...
     ]
     gliomas, metastases, ms_flair, ms_t2 = trials
     foreign = Trial.run(twin, [r for r in rows if r.folder == "glioma-flair" and r.role != "training"])
-    web, focal = Trial.run(model, web_pictures(rows)), Trial.run(model, atlas_lesions(rows))
+    web = Trial.run(model, web_pictures(rows))
     return (
         Result(
             "Gliomas on FLAIR, two new hospitals (development figures, of a twin trained without them)",
@@ -44,11 +44,6 @@ def measure(model: Model, twin: Model, rows: Sequence[Row]) -> tuple[Result, ...
             "Metastases on T2, a new hospital (development figures)",
             metastases.basis,
             metastases.by_slice("sensitivity"),
-        ),
-        Result(
-            "Infarcts, tumours, collections and oedema on T2, in the atlas (development figures)",
-            f"{focal.basis}, model-labelled",
-            focal.by_slice("sensitivity"),
         ),
         Result(
             "Tumours in teaching pictures from the web (development figures)",

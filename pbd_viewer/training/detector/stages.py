@@ -30,13 +30,18 @@ class Stage:
     steps: int
     batch: int
     rate: float
+    kept: float = 0
+    """The share of the starting weights that is mixed back in at the end (Wortsman et al. 2022)."""
 
     def run(self, network: LesionNetwork | SurveyNetwork, corpus: Corpus, folder: Path, seed: int) -> bytes:
         """Train the network further, and give it as 8-bit ONNX."""
         draw = partial(self.lesson, corpus)
         checkpoint = folder / f"{self.name}-{seed}.pt"
         options = {"steps": self.steps, "batch": self.batch, "seed": seed}
+        start = copy.deepcopy(network)
         fit(network, draw, self.loss, rate=self.rate, checkpoint=checkpoint, **options)
+        for learnt, before in zip(network.parameters(), start.parameters(), strict=True):
+            learnt.data.lerp_(before.data, self.kept)
         random = np.random.default_rng(seed)
         return to_onnx(network, [draw(random)[0][:1] for _ in range(64)])
 
@@ -44,8 +49,8 @@ class Stage:
 _FIRST = Stage("lesions-first", lesion_lesson, lesion_loss, steps=12000, batch=16, rate=1e-3)
 _SECOND = Stage("lesions-second", advanced_lesson, lesion_loss, steps=10000, batch=16, rate=6e-4)
 _PAIRED = Stage("lesions-paired", paired_lesson, paired_loss, steps=12000, batch=12, rate=5e-4)
-_PATTERNS = Stage("lesions-patterns", pattern_lesson, paired_loss, steps=8000, batch=12, rate=2e-4)
-_TWIN = replace(_PATTERNS, name="lesions-pattern-twin", steps=5000, rate=5e-4)
+_PATTERNS = Stage("lesions-patterns", pattern_lesson, paired_loss, steps=8000, batch=12, rate=2e-4, kept=0.5)
+_TWIN = replace(_PATTERNS, name="lesions-pattern-twin", steps=5000, rate=5e-4, kept=0)
 _SURVEY = Stage("survey", survey_lesson, survey_loss, steps=12000, batch=32, rate=1e-3)
 _HEIGHTS = Stage("survey-heights", height_lesson, survey_loss, steps=2000, batch=32, rate=5e-4)
 
@@ -66,7 +71,7 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
     twin = _TWIN.run(copy.deepcopy(lesions), corpus, checkpoints, seed + 3)
     corpus = load_corpus(training)
     _SECOND.run(lesions, corpus, checkpoints, seed + 1)
-    # The last stage starts from the 8-bit network, so a shipped file is enough to repeat it.
+    # The 8-bit network has no batch norms, whose statistics would not survive the mixing of weights.
     lesions = from_onnx(_PAIRED.run(lesions, corpus, checkpoints, seed + 2))
     final = _PATTERNS.run(lesions, corpus, checkpoints, seed + 4)
     _SURVEY.run(survey, corpus, checkpoints, seed)

@@ -33,6 +33,17 @@ def test_the_card_gives_intervals_and_passes_on_the_non_commercial_terms(shipped
     assert all("development" in result.title for result in shipped.card.results if "Atlas" in result.title)
 
 
+def test_a_stored_model_with_one_scale_for_masses_uses_it_on_t2_too(shipped):
+    scales = {key: shipped.card.settings["calibration"][key] for key in ("mass", "plaque", "plaque_on_t2")}
+    card = replace(shipped.card, settings=shipped.card.settings | {"calibration": scales})
+    stored, today = (
+        LesionModel(each).settings.calibration for each in (replace(shipped, card=card), shipped)
+    )
+    faint = np.array([-1.0, -1.0])
+    assert stored.scores(faint, t2=1)[0] == stored.scores(faint, t2=0)[0] == today.scores(faint, t2=0)[0]
+    assert today.scores(faint, t2=1)[0] > today.scores(faint, t2=0)[0]
+
+
 def test_weights_that_do_not_match_the_card_are_refused(shipped):
     card = replace(shipped.card, test_vector=tuple(value + 1 for value in shipped.card.test_vector))
     with pytest.raises(PbdError, match="cannot be trusted"):
