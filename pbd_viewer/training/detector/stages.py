@@ -31,7 +31,7 @@ class Stage:
     batch: int
     rate: float
     kept: float = 0
-    """The share of the starting weights that is mixed back in at the end (Wortsman et al. 2022)."""
+    """The share of the starting weights that is mixed back in at the end."""
 
     def run(self, network: LesionNetwork | SurveyNetwork, corpus: Corpus, folder: Path, seed: int) -> bytes:
         """Train the network further, and give it as 8-bit ONNX."""
