@@ -28,8 +28,7 @@ def pattern_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
 
 
 def _cerebrum(corpus: Corpus, random: Random) -> tuple[Head, str]:
-    group = pick(random, _CEREBRAL_HOSTS)
-    head = varied(_drawn(corpus[group], variants.shows_cerebrum, random), group, random)
+    head, group = _cerebral_host(corpus, random)
     if random.random() < 0.62:
         head = _with_any_disease(head, corpus, random)
     return _closely_framed(head, random), group
@@ -68,8 +67,7 @@ def _spots(corpus: Corpus, random: Random) -> tuple[Head, str]:
     """Small lesions, which would be forgotten among so many large ones."""
     if random.random() < 0.55:
         return varied(pick(random, corpus["ms-t2"]), "ms-t2", random), "ms-t2"
-    group = pick(random, _CEREBRAL_HOSTS)
-    head = varied(_drawn(corpus[group], variants.shows_cerebrum, random), group, random)
+    head, group = _cerebral_host(corpus, random)
     return _grained(lesions.with_nodules(head, random), head, random), group
 
 
@@ -114,6 +112,11 @@ def _closely_framed(head: Head, random: Random) -> Head:
     inside = variants.without_skull(head).image
     dim = replace(head, image=inside + (head.image - inside) * random.uniform(0, 0.4))
     return variants.framed_afresh(dim, inside)
+
+
+def _cerebral_host(corpus: Corpus, random: Random) -> tuple[Head, str]:
+    group = pick(random, _CEREBRAL_HOSTS)
+    return varied(_drawn(corpus[group], variants.shows_cerebrum, random), group, random), group
 
 
 def _drawn(heads: list[Head], suits: Callable[[Head], bool], random: Random) -> Head:
