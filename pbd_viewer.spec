@@ -9,7 +9,7 @@ ROOT, WORK = Path(SPECPATH), Path(workpath)
 LINUX = sys.platform == "linux"
 sys.path.insert(0, str(ROOT))
 
-from freeze.libraries import links_to_shared, needed_libraries, slimmed
+from freeze.libraries import links_to_shared, needed_libraries, slimmed, with_one_fortran
 from freeze.licences import licences
 from freeze.trimming import UNUSED_MODULES, used, zipped
 from pbd_viewer import __version__
@@ -52,7 +52,7 @@ datas = [*used(analysis.datas), zipped("highdicom", WORK), *licences(ROOT, [*ana
 if LINUX:
     datas = [each for each in datas if each[2] != "SYMLINK"] + links_to_shared(analysis.binaries, binaries)
     datas.append(("fonts.conf", str(ROOT / "freeze" / "linux" / "fonts.conf"), "DATA"))
-    binaries = [slimmed(each, WORK / "slimmed") for each in binaries]
+    binaries = with_one_fortran([slimmed(each, WORK / "slimmed") for each in binaries])
 
 # The libraries go without their docstrings. Ours are the commands' help.
 modules = PYZ(

@@ -65,7 +65,7 @@ def write_cohort(folder: Path, subjects: int, each: int, *, size: int = 256) -> 
 
 
 def _save_picture(head: NDArray[np.floating], path: Path, random: np.random.Generator) -> None:
-    moved = np.roll(head, random.integers(-len(head) // 20, len(head) // 20, 2), (0, 1))
+    moved = np.roll(head, random.integers(-len(head) // 20, len(head) // 20, 2).tolist(), (0, 1))
     grey = (moved * random.uniform(0.8, 1) + random.integers(0, 3, head.shape)).clip(0, 255)
     Image.fromarray(grey.astype(np.uint8)).save(path, compress_level=1)
 

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -36,10 +37,23 @@ def needed_libraries(binaries: list[Entry]) -> list[Entry]:
                 known[name] = name, path, "BINARY"
             if name in known and not _LEFT_TO_THE_SYSTEM.match(name):
                 waiting.append(known[name])
-    # Pillow's copy of this small library is padded to 2 MB.
+    return [(name, _best_copy(name, source), kind) for name, source, kind in needed.values()]
+
+
+def _best_copy(name: str, source: str) -> str:
+    # Some wheels pad these small libraries to 2 MB.
+    if padded := re.search(r"/(libXau|libgomp)-\w+(\.so\.\d+)", name):
+        return subprocess.check_output(["gcc", f"-print-file-name={padded[1]}{padded[2]}"], text=True).strip()
+    # A Python that brings its own library needs that one, and Qt is content with it.
+    own = Path(sys.base_prefix, "lib", name)
+    return str(own) if "/" not in name and own.exists() else source
+
+
+def with_one_fortran(binaries: list[Entry]) -> list[Entry]:
+    """SciPy brings the same runtime twice. The later name becomes a link to the first."""
+    copies = sorted(name for name, _, _ in binaries if name.startswith("scipy.libs/libgfortran-"))
     return [
-        (name, known["libXau.so.6"][1] if "/libXau-" in name else source, kind)
-        for name, source, kind in needed.values()
+        (each[0], Path(copies[0]).name, "SYMLINK") if each[0] in copies[1:] else each for each in binaries
     ]
 
 

@@ -37,9 +37,7 @@ def _of_distributions(entries: list[Entry]) -> dict[str, Path]:
 def _of_debian_packages(entries: list[Entry]) -> dict[str, Path]:
     if not shutil.which("dpkg-query"):
         return {}
-    patterns = [
-        f"*/{Path(source).name}" for _, source, _ in entries if source.startswith(("/lib/", "/usr/lib/"))
-    ]
+    patterns = [f"*/{Path(source).name}" for _, source, kind in entries if kind == "BINARY"]
     listing = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True).stdout
     packages = {line.split(":")[0] for line in listing.splitlines()}
     notices = {f"{package}/copyright": Path("/usr/share/doc", package, "copyright") for package in packages}

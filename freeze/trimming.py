@@ -23,6 +23,7 @@ UNUSED_MODULES = [
         "PIL.ImageTk",
         "matplotlib.backends.qt_compat",
     ),
+    *("matplotlib._qhull", "matplotlib._tri"),
     "scipy.optimize._highspy",  # See `start.py`.
     *("scipy.io", "scipy.cluster", "scipy.signal", "sklearn.cluster", "sklearn.datasets", "sklearn.manifold"),
 ]
@@ -39,6 +40,7 @@ _UNUSED_FILES = [
         "*/libonnxruntime.so*",
     ),
     *("pydicom/data/*_files/*", "sklearn/datasets/*", "pywt/data/*", "nibabel/*tests/*", "*.pyi", "*.pyx"),
+    *("sklearn/*.tp", "sklearn/*.pxd", "sklearn/*/src/*.cpp", "sklearn/*/src/*.[ch]"),
     *(f"*/mpl-data/{kind}/*" for kind in ("images", "sample_data", "fonts/pdfcorefonts", "fonts/afm")),
     *(
         f"*/mpl-data/fonts/ttf/{kind}*"

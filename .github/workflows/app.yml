@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - if: runner.os == 'Linux'
         run: sudo apt-get update && grep -v '^#' .ci/debian-packages.txt | xargs sudo apt-get install -y
       - run: pip install uv && uv sync --locked --extra dev --extra test

@@ -1,7 +1,5 @@
 """`pbd classify`: verdicts for everything under some paths."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path

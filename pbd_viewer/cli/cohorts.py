@@ -1,11 +1,9 @@
 """What `pbd train` and `pbd validate` share: their options, reading the cohort and printing results."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from pbd_viewer.core.validation.results import Plan, Validation
     from pbd_viewer.core.validation.samples import Samples
 
-F = TypeVar("F", bound=Callable[..., Any])
 
 _MEANINGS: tuple[Meaning, ...] = ("healthy", "pathological", "ignore")
 _WIDTH = 110
@@ -36,7 +33,7 @@ class MethodName(click.ParamType):
             self.fail(str(error), param, ctx)
 
 
-def cohort_options(command: F) -> F:
+def cohort_options[F: Callable[..., Any]](command: F) -> F:
     """The command takes these as `**options`, for `read_samples` and `read_plan`."""
     for option in reversed(
         (

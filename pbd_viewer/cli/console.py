@@ -1,7 +1,5 @@
 """What the commands share: options, printing and the progress bar."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence

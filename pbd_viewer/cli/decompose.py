@@ -1,7 +1,5 @@
 """`pbd decompose`: the figure of original, DWT and WPT."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 

@@ -1,7 +1,5 @@
 """`pbd features`"""
 
-from __future__ import annotations
-
 import math
 import os
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """`pbd inspect`: what the files hold."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

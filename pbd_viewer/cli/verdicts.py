@@ -1,7 +1,5 @@
 """What the commands that give verdicts share."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path

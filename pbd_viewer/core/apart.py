@@ -8,13 +8,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.faults import log_fault
 from pbd_viewer.core.progress import Progress
 
-T = TypeVar("T")
 Phases = Callable[[str], Progress]
 """Announces a phase of the work by its caption, and gives its `Progress`."""
 
@@ -23,7 +22,7 @@ _GRACE_S = 0.7
 _KILLED = -9
 
 
-def run_apart(work: Callable[[Phases], T], progress: Progress, announce: Callable[[str], object]) -> T:
+def run_apart[T](work: Callable[[Phases], T], progress: Progress, announce: Callable[[str], object]) -> T:
     """`work` and its result are pickled. `progress` is called often, and stops the work by raising."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()

@@ -1,7 +1,5 @@
 """A picture that can be zoomed and panned, in step with other pictures of the same place."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The `pbd-viewer` program. Every import here delays the first image."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import os

@@ -1,7 +1,5 @@
 """Fills the menus, and holds the few actions that belong to no workspace."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING

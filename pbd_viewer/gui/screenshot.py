@@ -1,7 +1,5 @@
 """Pictures of the window, without patient identity unless the user asks for it."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING

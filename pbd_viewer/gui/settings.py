@@ -1,12 +1,10 @@
 """What the window remembers between runs, as JSON in the user's folder."""
 
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 from pbd_viewer.core.atomic import atomic_write
 from pbd_viewer.core.locations import user_folder
-
-T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
@@ -18,7 +16,7 @@ class Settings:
         self._values = self._read() if stored else {}
         self._changes: dict[str, Any] = {}
 
-    def get(self, name: str, default: T) -> T:
+    def get[T](self, name: str, default: T) -> T:
         """The stored value, if it is of the default's kind."""
         value = self._values.get(name) if self._understood(self._values) else None
         return value if isinstance(value, type(default)) else default
@@ -38,7 +36,7 @@ class Settings:
     def _read(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._path.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return {}
 
     @staticmethod

@@ -1,7 +1,5 @@
 """The parts of the window that the first image needs, and their layout."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,10 +1,8 @@
 """Small building blocks. Text that passes through them is never read as markup."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -27,7 +25,6 @@ from pbd_viewer.gui.theme import VERDICT_MARKS
 if TYPE_CHECKING:
     from pbd_viewer.core.detection.verdicts import Verdict
 
-W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
 """What a row or column holds. None is a stretch."""
 
@@ -213,7 +210,7 @@ class ProgressRow(QWidget):
         self.cancelled.emit()
 
 
-class Deferred(QWidget, Generic[W]):
+class Deferred[W: QWidget](QWidget):
     """Holds the place of a widget that is built on first use, so that it costs the launch nothing."""
 
     def __init__(self, build: Callable[[], W]) -> None:

@@ -3,8 +3,6 @@
 A lone picture file is shown sooner still, by a `Glimpse` in the empty shell.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Connects the workspaces to each other, the browser and the menus."""
 
-from __future__ import annotations
-
 import importlib
 from functools import partial
 from typing import TYPE_CHECKING, Protocol

@@ -1,21 +1,17 @@
 """The one way from the window to the core: work runs on a thread, its answer comes back unless outdated."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.progress import Cancelled
-
-T = TypeVar("T")
 
 _PROGRESS_INTERVAL_S = 0.05
 _IDLE_S = 5.0
@@ -82,7 +78,7 @@ class Channel:
         """Whether an answer is still to come."""
         return any(not job.outdated for job in self._unanswered)
 
-    def submit(
+    def submit[T](
         self,
         work: Callable[[Job], T],
         on_done: Callable[[T], object] | None = None,
@@ -103,7 +99,7 @@ class Channel:
         else:
             self._start(job)
 
-    def enqueue(
+    def enqueue[T](
         self,
         work: Callable[[Job], T],
         on_done: Callable[[T], object] | None = None,

@@ -1,7 +1,5 @@
 """What a model says of a slice and of a series."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 

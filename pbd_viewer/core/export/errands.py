@@ -7,7 +7,6 @@ memory would stay with the window for good.
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,11 +21,10 @@ from pbd_viewer.core.records.reviewing import readable_review
 from pbd_viewer.core.records.reviews import Review
 from pbd_viewer.core.records.scoring import ScoredSeries, check_unchanged, score_series
 
-T = TypeVar("T")
-Errand = Callable[[ScoredSeries, Review | None], T]
+type Errand[T] = Callable[[ScoredSeries, Review | None], T]
 
 
-def send(errand: Errand[T], scored: ScoredSeries) -> tuple[T, str]:
+def send[T](errand: Errand[T], scored: ScoredSeries) -> tuple[T, str]:
     """Run one of the functions below on a series and its review. Returns its answer, and a remark if any."""
     check_unchanged(scored)
     reference = next((entry.reference for entry in list_models() if entry.card == scored.card), None)
@@ -38,7 +36,7 @@ def send(errand: Errand[T], scored: ScoredSeries) -> tuple[T, str]:
     ), remark
 
 
-def _arrive(errand: Errand[T], reference: str, series: Series, review: Review | None, phases: Phases) -> T:
+def _arrive[T](errand: Errand[T], reference: str, series: Series, review: Review | None, phases: Phases) -> T:
     # A network cannot be sent to another process, but its verdicts are in the cache.
     return errand(score_series(load_model(reference), series), review)
 

@@ -4,12 +4,10 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pbd_viewer.core.errors import UnreadableFile
 from pbd_viewer.core.images.refusal import Refused, cause
-
-T = TypeVar("T")
 
 _ENTRY_BYTES = 4096
 """An entry's own objects count too, or tiny images would pile up without end."""
@@ -50,7 +48,7 @@ class Cache:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
-    def fetch(self, key: Hashable, make: Callable[[], T], size: Callable[[T], int]) -> T:
+    def fetch[T](self, key: Hashable, make: Callable[[], T], size: Callable[[T], int]) -> T:
         with self._lock:
             entry = self._entries.setdefault(key, _Entry())
             self._entries.move_to_end(key)

@@ -1,7 +1,5 @@
 """Series that are spread over many files, and grow while a scan runs."""
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

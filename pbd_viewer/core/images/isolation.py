@@ -4,18 +4,15 @@ It is a plain subprocess. `multiprocessing` would run a user's script a second t
 a child from inside a worker of its own.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from subprocess import Popen
 
-T = TypeVar("T")
 
 _FLAG = "--decode-frames"
 _LEAST_SECONDS = 10.0
@@ -33,7 +30,7 @@ def serve_if_asked() -> None:
         _serve()
 
 
-def run_isolated(function: Callable[..., T], *arguments: Any, samples: int) -> T:
+def run_isolated[T](function: Callable[..., T], *arguments: Any, samples: int) -> T:
     """Call a module's function in the child, with the time and memory that a frame of `samples` may take."""
     import pickle
 

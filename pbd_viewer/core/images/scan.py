@@ -1,12 +1,10 @@
 """Paths to series, from the headers alone."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
-from typing import IO, TypeVar
+from typing import IO
 
 from pbd_viewer.core.images.formats import identify
 from pbd_viewer.core.images.gathering import DicomGathering, Gathering, PictureGathering
@@ -17,7 +15,6 @@ from pbd_viewer.core.images.walk import indexed_files, natural_order, walk
 from pbd_viewer.core.progress import Progress, silent
 
 Paths = Iterable[str | os.PathLike[str]]
-G = TypeVar("G", bound=Gathering)
 
 _PREVIEW_SECONDS = 0.25
 
@@ -157,7 +154,7 @@ class _Scan:
         self._failures.update(absent)
         return len(absent)
 
-    def _gathering(self, source: Source, identity: Hashable, kind: type[G]) -> G:
+    def _gathering[G: Gathering](self, source: Source, identity: Hashable, kind: type[G]) -> G:
         gathering = self._gatherings.get(identity)
         if not isinstance(gathering, kind):
             gathering = self._gatherings[identity] = kind()

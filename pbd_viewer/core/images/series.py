@@ -46,7 +46,7 @@ class Source(NamedTuple):
         """Tells this file from every other, whatever the working directory."""
         return os.path.abspath(self.path) + (f":{self.member}" if self.archive else "")
 
-    def absolute(self) -> "Source":
+    def absolute(self) -> Source:
         """The same file, for a process that has another working directory."""
         if os.path.isabs(self.path):
             return self
@@ -62,7 +62,7 @@ class Stack:
 
     digest: str
     """Stands for the slices, so that comparing and hashing do not visit them all."""
-    slices: tuple["Slice", ...] = field(compare=False, repr=False)
+    slices: tuple[Slice, ...] = field(compare=False, repr=False)
     steps: tuple[float, ...] = field(compare=False, repr=False)
     """Where each line of a cut lies among the slices, as a fractional index."""
 

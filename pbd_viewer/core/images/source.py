@@ -1,7 +1,5 @@
 """The bytes of a file, on disk or in a ZIP archive, and whether they have changed."""
 
-from __future__ import annotations
-
 import io
 import os
 import time

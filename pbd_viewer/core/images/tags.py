@@ -1,7 +1,5 @@
 """The header of a slice's file, line by line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

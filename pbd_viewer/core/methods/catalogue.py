@@ -233,8 +233,8 @@ _ALL = (
         "Logistic regression on the default network's features: a model of your own in seconds",
         None,
         "network-embedding",
-        (_SCALE, _pca(32), _logistic(C=0.03, class_weight="balanced")),
-        (_grid(C=(0.03, 0.003, 0.3)),),
+        (_SCALE, _pca(32), _logistic(alpha=30, class_weight="balanced")),
+        (_grid(alpha=(30, 300, 3)),),
         _components(2),
     ),
 )

@@ -1,7 +1,5 @@
 """How the catalogue describes a method. Estimators are named, so that listing them imports none."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.util import find_spec

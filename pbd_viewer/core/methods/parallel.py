@@ -3,7 +3,6 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.parallel import LokyBackend, get_active_backend
@@ -11,13 +10,11 @@ from threadpoolctl import threadpool_limits
 
 from pbd_viewer.core.progress import Progress, silent
 
-T = TypeVar("T")
-
 # Worker processes take about this long to import scikit-learn, so shorter work is quicker without them.
 _WORTH_WORKERS_S = 4.0
 
 
-def run_tasks(tasks: Sequence[Callable[[], T]], progress: Progress = silent) -> list[T]:
+def run_tasks[T](tasks: Sequence[Callable[[], T]], progress: Progress = silent) -> list[T]:
     """The tasks' results, in order, on every core or on what `joblib.parallel_config` has chosen."""
     backend, jobs = get_active_backend()
     chosen_by_caller = jobs is not None or not isinstance(backend, LokyBackend)
@@ -43,6 +40,6 @@ def run_tasks(tasks: Sequence[Callable[[], T]], progress: Progress = silent) -> 
     return results
 
 
-def run_here(tasks: Sequence[Callable[[], T]]) -> list[T]:
+def run_here[T](tasks: Sequence[Callable[[], T]]) -> list[T]:
     """For work within a task, whose siblings already fill the cores."""
     return [task() for task in tasks]

@@ -1,7 +1,5 @@
 """The reader's view of a verdict, and how often readers agree with each model."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -66,7 +66,7 @@ def location_of(series: Series) -> str:
     return first if first == series.slices[-1].path else os.path.dirname(first)
 
 
-def entry_of(scored: "ScoredSeries") -> Entry:
+def entry_of(scored: ScoredSeries) -> Entry:
     series, verdict = scored.source, scored.verdict
     return Entry(
         location=location_of(series),

@@ -20,7 +20,7 @@ def head_box(unit: Array) -> tuple[Array, tuple[int, int, int, int]]:
     head = unit > 0.5 * unit.mean() + 0.02
     # A caption or a ruler beside the head is too thin to widen the box.
     profiles = (ndimage.median_filter(head.mean(axis=axis), 15, mode="constant") for axis in (1, 0))
-    rows, columns = (np.flatnonzero(profile > 0.1 * profile.max()) for profile in profiles)
+    rows, columns = (np.flatnonzero(profile > 0.1 * profile.max()).tolist() for profile in profiles)
     if len(rows) < 2 or len(columns) < 2:
         return head, (0, len(unit), 0, len(unit))
     return head, (rows[0], rows[-1] + 1, columns[0], columns[-1] + 1)

@@ -1,7 +1,5 @@
 """The Cohort workspace's requests and their answers. Each job imports what it needs in its own process."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The DWT and the wavelet packet transform (WPT) of one image."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any

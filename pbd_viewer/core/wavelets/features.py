@@ -76,7 +76,7 @@ def entropy_features(decomposition: Decomposition, subbands: tuple[Subband, ...]
 def summarise(decomposition: Decomposition, subband: Subband, q: float) -> SubbandSummary:
     coefficients, counts = decomposition.coefficients(subband), _counts(decomposition, subband)
     if subband.packet:
-        total = np.square(decomposition.grids[subband.level]).sum()
+        total: float = np.square(decomposition.grids[subband.level]).sum()
     else:
         level = subband.level if subband.is_approximation else decomposition.transform.level
         total = sum(np.square(decomposition.coefficients(each)).sum() for each in dwt_subbands(level))

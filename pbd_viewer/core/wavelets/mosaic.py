@@ -1,7 +1,5 @@
 """A decomposition made ready to draw, for the window and for figures alike."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from dataclasses import dataclass, replace

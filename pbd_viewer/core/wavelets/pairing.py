@@ -1,7 +1,5 @@
 """How two series relate: whose they are, and which slice of one goes with a slice of the other."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass

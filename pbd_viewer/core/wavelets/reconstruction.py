@@ -1,7 +1,5 @@
 """The image rebuilt from the subbands that are switched on."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

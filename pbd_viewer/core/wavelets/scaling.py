@@ -1,7 +1,5 @@
 """From coefficients to the 256 shades of a colour map."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The names of subbands, and how they nest."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """A slice as one row of a view shows it. Importing this loads no numpy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 

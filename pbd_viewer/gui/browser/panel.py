@@ -1,7 +1,5 @@
 """Opens paths and lists what a scan finds, as it finds it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Thumbnails and verdict badges for the rows that are in view."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import TYPE_CHECKING
 

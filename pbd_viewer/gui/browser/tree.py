@@ -1,7 +1,5 @@
 """Patients, studies and series, or folders and their files, as a tree."""
 
-from __future__ import annotations
-
 import os
 from bisect import bisect_right
 from dataclasses import dataclass, field

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -22,8 +22,6 @@ from pbd_viewer.gui.cohort.results import ResultsView
 from pbd_viewer.gui.dialogs import ask_existing, ask_file, ask_folder
 from pbd_viewer.gui.widgets import Page, ProgressRow, button, column, holding, label, row, tooltip
 from pbd_viewer.gui.worker import Job, Worker
-
-T = TypeVar("T")
 
 _PALETTE = Palette(theme.BASE, theme.TEXT, theme.MUTED, theme.ACCENT)
 _INTRODUCTION = (
@@ -152,7 +150,7 @@ class CohortWorkspace(Page):
         test = self._request.test if plan.split == "test" else ""
         return replace(self._request, test=test, methods=self.methods.chosen(), plan=plan)
 
-    def _run(self, work: Callable[[Any], T], on_done: Callable[[T], object]) -> None:
+    def _run[T](self, work: Callable[[Any], T], on_done: Callable[[T], object]) -> None:
         def apart(job: Job) -> T:
             from pbd_viewer.core.apart import run_apart
 

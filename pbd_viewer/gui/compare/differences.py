@@ -1,7 +1,5 @@
 """The differences between the two rows' features, the largest first."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF

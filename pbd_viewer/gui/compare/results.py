@@ -1,7 +1,5 @@
 """The worker's side of Compare."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 

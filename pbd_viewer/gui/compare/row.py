@@ -1,7 +1,5 @@
 """One row of Compare: a slice of a series with its verdict, its DWT and its WPT."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal

@@ -1,7 +1,5 @@
 """Moves the lower row's head by a few pixels, and shows how far each kind of feature moves with it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

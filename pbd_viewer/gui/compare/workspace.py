@@ -1,7 +1,5 @@
 """Compare: a pinned image above the current one."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The File menu's exports of the series on screen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What each export does on the worker's thread, imports included. Each returns what to tell the user."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A model's card: what it looks for, what was measured, what it cannot see and what it learnt from."""
 
-from __future__ import annotations
-
 from html import escape
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Review's actions, and the row of buttons for the most used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Reads and windows slices on the worker, always heading for the one that was asked for last."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Keeps the verdicts, the outline and the scores along the slider in step with the slice on screen."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal

@@ -1,7 +1,5 @@
 """What the other models say of the visible slice, each with its record."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING

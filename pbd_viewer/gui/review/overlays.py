@@ -1,7 +1,5 @@
 """What is drawn over a slice: corner text, side letters, the scale bar, outlines and measurements."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

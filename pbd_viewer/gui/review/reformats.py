@@ -1,7 +1,5 @@
 """The two other planes of a volume, through the point under the crosshair."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtWidgets import QWidget
 

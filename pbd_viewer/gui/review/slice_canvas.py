@@ -1,7 +1,5 @@
 """A slice as a radiologist handles it: window and level, measurements and the crosshair."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The slice slider, with each slice's score drawn along it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

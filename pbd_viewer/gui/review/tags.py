@@ -1,7 +1,5 @@
 """The header of the visible slice, searchable."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer

@@ -1,7 +1,5 @@
 """Scores the series that is in view, the visible slice first."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 

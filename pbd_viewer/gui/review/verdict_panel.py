@@ -1,7 +1,5 @@
 """The verdict on the series and on the visible slice, the model and its record."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise

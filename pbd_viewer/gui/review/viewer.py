@@ -1,7 +1,5 @@
 """Which slice is on screen and how it looks: the original panel with its slider."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

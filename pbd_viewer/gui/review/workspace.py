@@ -1,7 +1,5 @@
 """Lays out Review. Only the original panel exists at first; `finish` adds the rest once it is on screen."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal

@@ -1,10 +1,8 @@
 """Agree, disagree or unsure by one key, with a note and undo. Every step is saved at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction
@@ -23,8 +21,6 @@ if TYPE_CHECKING:
     from pbd_viewer.core.records.scoring import ScoredSeries
     from pbd_viewer.core.records.store import Change
     from pbd_viewer.gui.reviews.stored import StoredReviews
-
-T = TypeVar("T")
 
 
 class ReviewPanel(QWidget):
@@ -164,7 +160,7 @@ class ReviewPanel(QWidget):
         if scored:
             self._channel.enqueue(find, found, on_error=self._fail)
 
-    def _save(
+    def _save[T](
         self, step: Callable[[Reader], T], then: Callable[[T], object] = bool, *, with_note: bool = False
     ) -> None:
         scored = self._scored

@@ -1,7 +1,5 @@
 """A bar for each feature, between the spreads of the training images, with its push on the verdict below."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What the charts of features share: pointing at a feature lights its subband, and the reverse."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The controls for the transform, for how it is drawn, and for q."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The wavelet part of Review. It wires the widgets together; the workspace lays them out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict

@@ -1,7 +1,5 @@
 """The ways out of Review's wavelets and of Compare: files and the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial

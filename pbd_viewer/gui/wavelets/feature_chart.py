@@ -1,7 +1,5 @@
 """What the bars and the spider web share: one image's features, and a model's training images."""
 
-from __future__ import annotations
-
 from pbd_viewer.gui.wavelets.chart import Chart
 from pbd_viewer.gui.wavelets.results import Charted
 from pbd_viewer.gui.wavelets.spotlight import Spotlight

@@ -1,7 +1,5 @@
 """The tabs below the mosaics: the features three ways, one subband, and the reconstruction."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import Any
 

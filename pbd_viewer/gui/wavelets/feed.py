@@ -1,10 +1,8 @@
 """Results for the slice on screen, with those of the next slices made ready ahead."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.series import Slice
@@ -14,13 +12,11 @@ from pbd_viewer.gui.worker import Channel, Job
 if TYPE_CHECKING:
     from pbd_viewer.core.images.image import Image
 
-S = TypeVar("S", bound=Hashable)
-T = TypeVar("T")
 
 _KEPT = 4
 
 
-class Feed(Generic[S, T]):
+class Feed[S: Hashable, T]:
     """Runs `compute(image, settings)` on a channel. What is ready is handed over within `ask`."""
 
     def __init__(

@@ -1,7 +1,5 @@
 """A panel of subbands: the DWT, the WPT, or one subband enlarged."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt

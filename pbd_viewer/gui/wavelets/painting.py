@@ -1,7 +1,5 @@
 """Drawing a mosaic so that every subband shows the same part of the image."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The image rebuilt from the subbands that are on, and what it lacks."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from PySide6.QtCore import Signal

@@ -1,7 +1,5 @@
 """The worker's side: the core's results, turned into what the widgets draw. Importing this loads no numpy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

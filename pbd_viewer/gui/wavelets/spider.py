@@ -1,7 +1,5 @@
 """The spider-web plot: a spoke for each feature."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

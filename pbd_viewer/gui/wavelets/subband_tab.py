@@ -1,7 +1,5 @@
 """One subband enlarged, with its histogram and its numbers."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Features as a table that can be copied into a spreadsheet."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt

@@ -47,6 +47,6 @@ def calibrate(twin: Network, final: Network, rows: Sequence[Row]) -> list[Calibr
 def _platt(lesions: Network, channel: int, rows: Sequence[Row], odds: float) -> tuple[float, float]:
     heads = {row: view.head for row in rows if (view := view_of(row.image()))}
     maps = ((lesions.run(head[None])[0][0] + mirrored_maps(lesions, head)) / 2 for head in heads.values())
-    fitted = LogisticRegression(C=0.1, class_weight="balanced")
+    fitted = LogisticRegression(alpha=10, class_weight="balanced")
     fitted.fit([[peaks(each)[channel]] for each in maps], [row.label == "pathological" for row in heads])
     return round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0] + np.log(odds)), 3)

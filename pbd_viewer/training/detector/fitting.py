@@ -28,7 +28,7 @@ def fit(
     checkpoint: Path,
 ) -> None:
     """AdamW with a short warm-up and a linear decay. It goes on from `checkpoint` if that exists."""
-    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last).train()
     # An earlier stage has frozen the stem, unless it was only read from its checkpoint.
     network.requires_grad_(True)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)

@@ -38,7 +38,7 @@ def with_graft(host: Head, donor: Head, random: Random, scales: tuple[float, flo
     moments = cv2.moments(donor.mass)
     centre = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
     matrix = cv2.getRotationMatrix2D(centre, random.uniform(0, 360), scale)
-    matrix[:, 2] += np.array([x, y]) - centre
+    matrix[:, 2] = matrix[:, 2] + (np.array([x, y]) - centre)
     tumour, mask = (cv2.warpAffine(values, matrix, (WIDTH, HEIGHT)) for values in (donor.image, donor.mass))
     host = pushed(host, x, y, radius, random)
     if donor.sequence == "T1c":

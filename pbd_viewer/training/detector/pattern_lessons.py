@@ -1,5 +1,6 @@
 """The examples of the lesion network's last stage: more kinds of disease, at every height, mostly on T2."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -101,7 +102,7 @@ def _grained(ill: Head, host: Head, random: Random) -> Head:
     kept = np.clip(blur(grain * left, 4) / (blur(grain**2, 4) + 1e-6), 0, 1)
     limit = 3 * float(np.median(np.abs(grain[host.cavity > 0.5])))
     # Shifted, so that it is noise and no ghost of the anatomy.
-    grain = np.roll(grain.clip(-limit, limit), random.integers(-9, 10, 2), (0, 1))
+    grain = np.roll(grain.clip(-limit, limit), random.integers(-9, 10, 2).tolist(), (0, 1))
     return replace(ill, image=ill.image + grain * ill.mass * (1 - kept**2) * random.uniform(0.6, 1.5))
 
 
@@ -128,7 +129,7 @@ def _drawn(heads: list[Head], suits: Callable[[Head], bool], random: Random) -> 
 def _shows_crown(head: Head) -> bool:
     if not 6500 < head.cavity.sum() < 16000:
         return False
-    return head.height > 0.8 or (np.isnan(head.height) and _cavity_centre(head) < 0.53)
+    return head.height > 0.8 or (math.isnan(head.height) and _cavity_centre(head) < 0.53)
 
 
 def _shows_hindbrain(head: Head) -> bool:

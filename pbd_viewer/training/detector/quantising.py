@@ -44,7 +44,7 @@ def to_onnx(network: LesionNetwork | SurveyNetwork, inputs: Sequence[Array]) -> 
         warnings.simplefilter("ignore")
         exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
         example = torch.from_numpy(np.stack(inputs[:2]))
-        network = network.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+        network = network.to(memory_format=torch.contiguous_format).eval()
         network = copy.deepcopy(network)
         network.backbone.fold_stem()
         torch.onnx.export(

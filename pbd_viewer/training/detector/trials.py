@@ -30,7 +30,7 @@ class Trial:
     verdicts: dict[Row, SliceVerdict]
 
     @classmethod
-    def run(cls, model: Model, rows: Sequence[Row]) -> "Trial":
+    def run(cls, model: Model, rows: Sequence[Row]) -> Trial:
         return cls(model, {row: assess_image(model, row.image()) for row in rows})
 
     @property

@@ -97,7 +97,7 @@ class ConvolutionalNetwork(BinaryClassifier):
             # The paper's rate of 0.8 is TensorFlow 1's share of nodes to keep.
             head = nn.Sequential(nn.Linear(width, 1024), nn.ReLU(), nn.Dropout(0.2), nn.Linear(1024, 2))
             network, loss = nn.Sequential(trunk, head), nn.CrossEntropyLoss(_class_weights(y))
-            network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+            network.to(memory_format=torch.channels_last)
             # A small cohort needs more passes than a large one to take enough steps.
             steps = max(self.epochs * ceil(len(X) / self.batch_size), 5 * self.epochs)
             optimiser = torch.optim.Adam(network.parameters(), fused=True)

@@ -127,7 +127,7 @@ def test_training_is_seeded_and_its_export_answers_as_the_network_does(head, tmp
         return network
 
     first, second = trained("a.pt"), trained("b.pt")
-    assert all(map(torch.equal, first.parameters(), second.parameters()))
+    assert all(map(torch.equal, first.parameters(), second.parameters(), strict=True))
     example = lesson(np.random.default_rng(1))[0]
     exported = Network(to_onnx(first, [example] * 2)).run(example)[0]
     expected = first(torch.from_numpy(example[None]))[0].detach().numpy()

@@ -51,7 +51,7 @@ def _installed() -> dict[str, FontEntry]:
 def _has(family: str, character: str) -> bool:
     try:
         return _open(family).get_char_index(ord(character)) != 0
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         # matplotlib's list of fonts outlives fonts that were removed.
         return False
 

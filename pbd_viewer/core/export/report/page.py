@@ -41,7 +41,7 @@ class Style:
     def leading(self) -> float:
         return 1.42 * self.size
 
-    def coloured(self, colour: str) -> "Style":
+    def coloured(self, colour: str) -> Style:
         return replace(self, colour=colour)
 
     def font(self, text: str) -> FontProperties:

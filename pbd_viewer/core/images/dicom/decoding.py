@@ -56,7 +56,7 @@ def _decode_compressed(
             if syntax == _JPEG_EXTENDED and options["bits_stored"] > 8:
                 return _decode_12_bit_jpeg(stream, options)
             return decode_native(stream, syntax, options)
-        except (Refused, OSError):
+        except Refused, OSError:
             raise
         except Exception as error:
             raise Refused(DAMAGED_FRAME) from error

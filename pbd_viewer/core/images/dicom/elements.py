@@ -110,7 +110,7 @@ def _walk(data: bytes, at: int, end: int, syntax: _Syntax, found: Elements, top:
             elif not tag and not length:  # Zeros, which would otherwise be walked eight bytes at a time.
                 raise Refused(_DAMAGED)
             at += length
-    except (StructError, _Short):
+    except StructError, _Short:
         raise _Short(start) from None
     return at
 

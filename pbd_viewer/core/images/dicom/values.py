@@ -35,5 +35,5 @@ def text(raw: bytes | None, character_set: bytes | None) -> str:
 
     try:
         return decode_bytes(raw, convert_encodings(list(codes(character_set))), set(b"^=")).strip("\0 ")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return code(raw)
