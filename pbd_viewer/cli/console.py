@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,8 @@ overwrite_option = click.option("--overwrite", is_flag=True, help="Replace outpu
 stack_option = click.option(
     "--stack", is_flag=True, help="Read each folder of pictures as one series, in natural name order."
 )
+
+_BAR_LOCK = threading.RLock()
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -60,6 +63,8 @@ def progress_bar(description: str, unit: str = "it") -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal and the work takes a moment."""
     from tqdm import tqdm
 
+    # Its own lock spans processes, and costs one to keep track of it.
+    tqdm.set_lock(_BAR_LOCK)
     with tqdm(desc=description, unit=unit, file=sys.stderr, disable=None, delay=0.5, leave=False) as bar:
 
         def advance(done: int, total: int) -> None:

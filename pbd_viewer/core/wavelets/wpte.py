@@ -32,7 +32,9 @@ def packet_histograms(square: NDArray[Any]) -> NDArray[np.intp]:
     # One allocation: with several, malloc gives the pages back after each call, which triples the time.
     pixels, coefficients = np.empty((2, 16, square.size // 16))
     pixels.reshape(blocks.shape)[...] = blocks
-    np.matmul(_PACKETS, pixels, out=coefficients)
+    # Row by row. BLAS would share one large product among threads, which doubles the work.
+    by_row, out = (each.reshape(16, rows // 4, -1).swapaxes(0, 1) for each in (pixels, coefficients))
+    np.matmul(_PACKETS, by_row, out=out)
     return histograms_in_place(coefficients, scratch=pixels)
 
 
