@@ -39,6 +39,11 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def unbroken(text: str) -> str:
+    """Keep each percentage on one line of a wrapped label."""
+    return text.replace(" %", "\N{NO-BREAK SPACE}%")
+
+
 def say(target: QLabel, text: str) -> None:
     """A label with nothing to say takes no room."""
     target.setText(text)

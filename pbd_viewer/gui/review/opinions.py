@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.review.frames import Request
-from pbd_viewer.gui.widgets import column, label, tooltip, verdict_words
+from pbd_viewer.gui.widgets import column, label, tooltip, unbroken, verdict_words
 from pbd_viewer.gui.worker import Job, Worker
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Opinions(QWidget):
         body, layout = QWidget(), column(spacing=0)
         for each in self.rows:
             each.clicked.connect(self._open_card)
-            record = label(each.entry.card.record, "note", wrap=True)
+            record = label(unbroken(each.entry.card.record), "note", wrap=True)
             layout.addWidget(each)
             layout.addWidget(record)
             layout.addSpacing(6)

@@ -15,7 +15,18 @@ from pbd_viewer.gui import theme
 from pbd_viewer.gui.review.card import CardDialog
 from pbd_viewer.gui.review.opinions import Opinions
 from pbd_viewer.gui.review.verdict_feed import VerdictFeed
-from pbd_viewer.gui.widgets import Choice, Paragraph, button, column, holding, label, row, say, verdict_words
+from pbd_viewer.gui.widgets import (
+    Choice,
+    Paragraph,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    say,
+    unbroken,
+    verdict_words,
+)
 from pbd_viewer.gui.worker import Worker
 
 if TYPE_CHECKING:
@@ -106,7 +117,7 @@ class VerdictPanel(QScrollArea):
         self.models.addItems(_titles(entries))
         index = next((at for at, each in enumerate(entries) if each.reference == main), -1)
         self.models.setCurrentIndex(index)
-        self.record.setText(entries[index].card.record if index >= 0 else "")
+        self.record.setText(unbroken(entries[index].card.record) if index >= 0 else "")
         self.opinions.set_models([each for each in entries if each.reference != main])
         for before, after in pairwise([self.card_button, *self.opinions.rows]):
             self.setTabOrder(before, after)
