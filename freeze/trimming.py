@@ -23,6 +23,7 @@ UNUSED_MODULES = [
         "PIL.ImageTk",
         "matplotlib.backends.qt_compat",
     ),
+    "_decimal",  # Python has a plain one too, and no licence text for the library that this links.
     *("matplotlib._qhull", "matplotlib._tri"),
     "scipy.optimize._highspy",  # See `start.py`.
     *("scipy.io", "scipy.cluster", "scipy.signal", "sklearn.cluster", "sklearn.datasets", "sklearn.manifold"),
