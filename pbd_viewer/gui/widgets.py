@@ -1,6 +1,7 @@
 """Small building blocks. Text that passes through them is never read as markup."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -40,8 +41,8 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def unbroken(text: str) -> str:
-    """Keep each percentage on one line of a wrapped label."""
-    return text.replace(" %", "\N{NO-BREAK SPACE}%")
+    """Keep each percentage and each size on one line of a wrapped label."""
+    return re.sub(r"(?<=\d) (?=%|×|mm\b|pixels\b)|(?<=×) ", "\N{NO-BREAK SPACE}", text)
 
 
 def say(target: QLabel, text: str) -> None:

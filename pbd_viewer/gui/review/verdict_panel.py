@@ -127,7 +127,7 @@ class VerdictPanel(QScrollArea):
         self.subject.setText("SERIES" if count > 1 else "IMAGE")
         self.headline.announce(verdict, "No verdict" if feed.failure else "")
         if verdict:
-            reason = verdict.reason
+            reason = unbroken(verdict.reason)
         elif feed.failure:
             reason = feed.failure
         elif feed.series and not feed.series.complete:
@@ -143,7 +143,7 @@ class VerdictPanel(QScrollArea):
 
     def show_slice(self, verdict: SliceVerdict | None) -> None:
         self.slice_headline.announce(verdict)
-        self.slice_reason.set_text(verdict.reason if verdict else "")
+        self.slice_reason.set_text(unbroken(verdict.reason) if verdict else "")
 
     def show_study(self, summary: str) -> None:
         say(self.study, summary)

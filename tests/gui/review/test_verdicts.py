@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from PySide6.QtCore import Qt
@@ -26,6 +27,11 @@ def test_the_samples_get_their_verdicts(open_window, qtbot):
     for words, headline in zip(("Pathological", "No finding", "Not assessed"), headlines, strict=True):
         assert words in headline
     assert app.review.explorer.wpt_panel.picture is not None
+
+
+def test_a_lesions_size_is_never_split_over_two_lines(open_window):
+    words = open_window(LESION_PHANTOM).judge.panel.reason.text().split(" ")
+    assert re.fullmatch(r"\d+\s×\s\d+\smm\.", words[-1])
 
 
 def test_one_key_visits_each_run_of_flagged_slices(open_window, patient_series):
