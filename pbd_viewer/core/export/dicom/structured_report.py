@@ -5,6 +5,7 @@ from typing import Any
 import highdicom as hd
 import numpy as np
 from highdicom import sr
+from highdicom.coding_schemes import CodingSchemeIdentificationItem
 from pydicom import Dataset
 from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
@@ -56,9 +57,7 @@ def structured_report(
     made.CurrentRequestedProcedureEvidenceSequence[0].ReferencedSeriesSequence[
         0
     ].ReferencedSOPSequence = source.files
-    scheme = Dataset()
-    scheme.CodingSchemeDesignator, scheme.CodingSchemeName = SCHEME, f"{PRODUCT} verdicts"
-    made.CodingSchemeIdentificationSequence = [scheme]
+    made.CodingSchemeIdentificationSequence = [CodingSchemeIdentificationItem(SCHEME, f"{PRODUCT} verdicts")]
     return source.finish(made)
 
 
