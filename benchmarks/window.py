@@ -81,6 +81,8 @@ def settings(studies: Studies) -> Iterator[Row]:
 def stalls(studies: Studies) -> Iterator[Row]:
     long, out = studies.long_series, studies.out
     for work, arguments in {
+        "get ready after an empty launch": ("launch",),
+        "get ready after a launch on 24 slices": ("launch", studies.short_series),
         "open and score 24 slices": ("open", studies.short_series),
         "open and score 200 slices": ("open", long),
         "open 5,000 DICOM files": ("open", studies.files(5000)),

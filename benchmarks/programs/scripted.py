@@ -122,23 +122,28 @@ def compare() -> None:
     wiring.pin()
 
 
+def launch() -> None:
+    until(lambda: window.wiring)
+
+
 def open_first() -> None:
     window.opening.open(paths[:1])
 
 
 _ON_AN_OPEN_SERIES = {each.__name__: each for each in (step, hold, report, dicom, reformat, compare)}
-_ON_AN_EMPTY_WINDOW = {"open": open_first, "worklist": worklist, "train": train}
+_ON_AN_EMPTY_WINDOW = {"launch": launch, "open": open_first, "worklist": worklist, "train": train}
 
 if __name__ == "__main__":
     task, paths = sys.argv[1], sys.argv[2:]
-    del sys.argv[1:]
+    sys.argv[1:] = paths if task == "launch" else []
     application, window = start()
     # The pointer rests where it highlights nothing.
     QCursor.setPos(0, 0)
-    assert window.wiring
-    wiring = window.wiring
     heartbeat = Heartbeat()
-    settle()
+    if task != "launch":
+        assert window.wiring
+        wiring = window.wiring
+        settle()
     if task in _ON_AN_OPEN_SERIES:
         open_first()
         settle()

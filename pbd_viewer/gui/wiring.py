@@ -62,6 +62,7 @@ class Wiring(QObject):
         self._viewer.shown.connect(self._update_compare)
         self._judge.updated.connect(self._offer_exports)
         self._judge.model_changed.connect(self._use_model)
+        self._judge.model_changed.connect(self._preload_if_idle)
         self._judge.started.connect(browser.previews.hold_badges)
         self._judge.started.connect(self._summarise_study)
         self._judge.feed.finished.connect(self._share_verdict)
@@ -73,11 +74,25 @@ class Wiring(QObject):
         window.tabs.currentChanged.connect(self._show_page)
         self._show_page()
 
+    @property
+    def _empty(self) -> bool:
+        return self._viewer.chosen is None and not self._window.browser.scanning
+
+    def _preload_if_idle(self) -> None:
+        """Until the models are listed a thread is importing numpy, and the window would wait for it."""
+        if self._empty and self._judge.model:
+            QTimer.singleShot(20, self._window, self._preload)
+
     def _preload(self) -> None:
-        """Import the other workspaces one by one, so that their first use has only to build them."""
+        """Import the other workspaces one by one, so that their first use has only to build them.
+
+        If nothing is open by then, the model is loaded too.
+        """
         if self._unloaded:
             importlib.import_module(f"pbd_viewer.gui.{self._unloaded.pop()}.workspace")
             QTimer.singleShot(20, self._window, self._preload)
+        elif self._empty:
+            self._judge.prepare()
 
     def pin(self) -> None:
         if self._window.tabs.currentIndex() == COMPARE:
@@ -106,10 +121,8 @@ class Wiring(QObject):
         self._show_page()
 
     def _show_page(self) -> None:
-        window, tab = self._window, self._window.tabs.currentIndex()
-        empty = self._viewer.chosen is None and not window.browser.scanning
-        if empty:
-            QTimer.singleShot(20, window, self._preload)
+        window, tab, empty = self._window, self._window.tabs.currentIndex(), self._empty
+        self._preload_if_idle()
         page: QWidget = (self.welcome if empty else window.review, self.compare, self.worklist, self.cohort)[
             tab
         ]

@@ -6,6 +6,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel
 
 from benchmarks.inputs import write_pictures, write_series
+from pbd_viewer.core import library
+from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.samples import HEALTHY_PHANTOM, LESION_PHANTOM
 from pbd_viewer.gui.faults import FaultReporter
 
@@ -67,6 +69,24 @@ def test_closing_all_returns_to_the_welcome(open_window):
     app.press(Qt.Key.Key_W, Control)
     assert app.window.wiring.welcome.isVisible()
     assert app.judge.feed.scored is None
+
+
+def test_an_empty_window_loads_the_model_and_keeps_a_failure_for_the_first_verdict(open_window, monkeypatch):
+    asked, failures = [], []
+
+    def load_model(reference):
+        asked.append(reference)
+        raise PbdError("the model is damaged")
+
+    monkeypatch.setattr(library, "load_model", load_model)
+    app = open_window()
+    app.window.worker.failed.connect(failures.append)
+    app.until(lambda: asked)
+    app.settle()
+    assert (set(asked), failures) == ({"lesion-map"}, [])
+    app.window.opening.open([str(LESION_PHANTOM)])
+    app.until(lambda: app.judge.feed.failure)
+    assert app.judge.feed.failure == "the model is damaged"
 
 
 def test_closing_all_empties_compare(open_window, patient_series):

@@ -32,6 +32,7 @@ class Judge(QObject):
         self.panel.model_chosen.connect(self.choose_model)
         self._viewer = viewer
         self._listing = worker.channel("models")
+        self._preparing = worker.channel("preparing")
         self._soon = QTimer(self, singleShot=True, interval=100)
         self._soon.timeout.connect(self._show_series)
         viewer.shown.connect(self._follow)
@@ -60,6 +61,18 @@ class Judge(QObject):
             self._follow()
 
         self._listing.submit(find, choose)
+
+    def prepare(self) -> None:
+        """Load the main model ahead of its first use, when that would hold up the first image's repaint."""
+        reference = self.model
+
+        def load(job: Job) -> None:
+            from pbd_viewer.core.library import load_model
+
+            load_model(reference)
+
+        # A model that cannot be loaded says so in place of its first verdict.
+        self._preparing.submit(load, on_error=lambda _: None)
 
     def jump_to_finding(self, direction: int) -> bool:
         frame = self._viewer.frame
