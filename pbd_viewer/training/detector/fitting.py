@@ -14,6 +14,8 @@ from pbd_viewer.training.detector.fields import Array, Random
 from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 
 _CHECKPOINT_STEPS = 250
+_HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+"""Where the processor has to imitate it, it is many times slower than single precision."""
 
 
 def fit(
@@ -46,7 +48,7 @@ def fit(
         random = np.random.default_rng([seed, step])
         lessons = [lesson(random) for _ in range(batch)]
         inputs, *targets = (torch.from_numpy(np.stack(part)) for part in zip(*lessons, strict=True))
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
             # A lesson may give several views of its head.
             outputs = network(inputs.flatten(0, 1)[:, None].contiguous(memory_format=torch.channels_last))
         value = loss([output.float() for output in outputs], *targets)
