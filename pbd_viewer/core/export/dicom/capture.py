@@ -23,7 +23,6 @@ def secondary_capture(scored: ScoredSeries, source: Source) -> Dataset:
     made = hd.sc.SCImage(
         _picture(scored),
         photometric_interpretation="RGB",
-        bits_allocated=8,
         coordinate_system="PATIENT",
         study_instance_uid=source.header.StudyInstanceUID,
         patient_orientation=(sides[0], sides[1]),
