@@ -16,6 +16,7 @@ from pbd_viewer.gui.widgets import label
 
 if TYPE_CHECKING:
     from pbd_viewer.gui.shell import Shell
+    from pbd_viewer.gui.window import MainWindow
 
 
 def _grab(window: Shell, *, identity: bool) -> QImage:
@@ -61,7 +62,7 @@ def ask_screenshot(window: Shell) -> None:
 class AutomaticScreenshot(QObject):
     """`--screenshot`: saves the window once the panels and the verdict are drawn, then ends the program."""
 
-    def __init__(self, window: Shell, path: Path, *, identity: bool, overwrite: bool) -> None:
+    def __init__(self, window: MainWindow, path: Path, *, identity: bool, overwrite: bool) -> None:
         super().__init__(window)
         self._window, self._path, self._identity, self._overwrite = window, path, identity, overwrite
         window.columns.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -72,7 +73,7 @@ class AutomaticScreenshot(QObject):
     def _ready(self) -> bool:
         window, viewer = self._window, self._window.review.viewer
         # A file that is to be replaced may yet turn up among the inputs.
-        if not window.review.finished or (self._overwrite and window.browser.scanning):
+        if window.wiring is None or (self._overwrite and window.browser.scanning):
             return False
         judge = window.review.judge
         judged = judge.feed.scored and all(row.verdict for row in judge.panel.opinions.rows[:1])

@@ -3,7 +3,7 @@
 A lone picture file is shown sooner still, by a `Glimpse` in the empty shell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -37,6 +37,9 @@ class MainWindow(Shell):
         self.wiring: Wiring | None = None
         self._paths, self._stack = paths, stack
         self._glimpse: glimpse.Glimpse | None = None
+        self._steps = self._completing()
+        self._next_step = QTimer(self)
+        self._next_step.timeout.connect(self._take_step)
         if hurries and glimpse.suits(paths):
             self._glimpse = glimpse.Glimpse(paths[0], self.settings)
             self._glimpse.over.connect(self._end_glimpse)
@@ -60,18 +63,25 @@ class MainWindow(Shell):
                 Qt.ConnectionType.QueuedConnection.value | Qt.ConnectionType.SingleShotConnection.value
             )
             self.review.viewer.canvas.painted.connect(self._first_painted, Qt.ConnectionType(once_on_screen))
-            QTimer.singleShot(_LONGEST_WAIT_MS, self, self.complete)
+            QTimer.singleShot(_LONGEST_WAIT_MS, self, self._next_step.start)
         else:
-            self.complete()
+            for _ in self._steps:
+                pass
 
-    def complete(self) -> None:
-        if self.wiring is None and not self.worker.closed:
-            from pbd_viewer.gui.wiring import Wiring
+    def _completing(self) -> Iterator[None]:
+        """Yields wherever the event loop may take a turn."""
+        yield from self.review.finish()
+        from pbd_viewer.gui.wiring import Wiring
 
-            if not self.review.viewer.frame:  # The core may have refused what was glimpsed.
-                self.review.viewer.canvas.picture = None
-            self.wiring = Wiring(self)
-            self.completed.emit()
+        yield
+        if not self.review.viewer.frame:  # The core may have refused what was glimpsed.
+            self.review.viewer.canvas.picture = None
+        self.wiring = Wiring(self)
+        self.completed.emit()
+
+    def _take_step(self) -> None:
+        if self.worker.closed or next(self._steps, True):
+            self._next_step.stop()
 
     def stop(self) -> None:
         """End every thread."""
@@ -110,4 +120,4 @@ class MainWindow(Shell):
 
     def _first_painted(self) -> None:
         self.first_image_shown.emit()
-        self.complete()
+        self._next_step.start()

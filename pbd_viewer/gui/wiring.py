@@ -30,10 +30,10 @@ class _ShowsIdentity(Protocol):
 
 class Wiring(QObject):
     def __init__(self, window: Shell) -> None:
+        """The window's Review must be finished."""
         super().__init__(window)
         self._window = window
         review, browser, opening = window.review, window.browser, window.opening
-        review.finish()
         self._viewer, self._judge = review.viewer, review.judge
         self._judge.choose_model(window.settings.get("model", ""))
         review.explorer.restore_state(window.settings.get("wavelets", {}))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
 from benchmarks.inputs import write_pictures
@@ -74,6 +75,18 @@ def test_a_damaged_picture_leaves_nothing_on_screen(open_window, tmp_path):
     driver = open_window(tmp_path / "a.jpg", hurries=True)
     assert driver.canvas.picture is None
     assert "Cannot read" in driver.canvas.message
+
+
+def test_a_window_that_is_closed_while_it_is_being_built_stops_there(qtbot, patient_series):
+    window = MainWindow([str(patient_series)])
+    watch = QTimer(window)
+    watch.timeout.connect(lambda: hasattr(window.review, "explorer") and window.close())
+    watch.start()
+    window.show()
+    qtbot.waitUntil(lambda: window.worker.closed, timeout=20_000)
+    watch.stop()
+    qtbot.wait(50)
+    assert window.wiring is None
 
 
 def test_the_window_can_be_closed_during_the_glimpse(tmp_path):

@@ -1,5 +1,6 @@
 """Lays out Review. Only the original panel exists at first; `finish` adds the rest once it is on screen."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -25,7 +26,7 @@ class ReviewWorkspace(QWidget):
         super().__init__()
         self._worker = worker
         self._enlarged = False
-        self.finished = self.wavelets_drawn = False
+        self.wavelets_drawn = False
         self._decomposed: Series | None = None
         self._after_repaint = QTimer(self, singleShot=True, interval=1)
         self._after_repaint.timeout.connect(self._show_wavelets)
@@ -54,21 +55,28 @@ class ReviewWorkspace(QWidget):
         self.viewer.slider.hide()
         self.setFocusProxy(self.viewer.canvas)
 
-    def finish(self) -> None:
-        from pbd_viewer.gui.review.commands import Commands
+    def finish(self) -> Iterator[None]:
+        """Yields wherever the event loop may take a turn."""
         from pbd_viewer.gui.review.judge import Judge
-        from pbd_viewer.gui.reviews.panel import ReviewPanel
-        from pbd_viewer.gui.wavelets.explorer import WaveletExplorer
 
-        self.finished = True
         viewer = self.viewer
         self.judge = Judge(self._worker, viewer)
+        yield
+        from pbd_viewer.gui.wavelets.explorer import WaveletExplorer
+
+        yield
         self.explorer = WaveletExplorer(self._worker, viewer.link)
         self.explorer.exports.offer_picture("the original", lambda: viewer.tools.grab(viewer.canvas))
+        yield
+        from pbd_viewer.gui.review.commands import Commands
+        from pbd_viewer.gui.reviews.panel import ReviewPanel
+
         self.reviews = ReviewPanel(self._worker)
         self.commands = Commands(viewer, self._jump)
         for each in (self._settings_bar, self._dwt, self._wpt, self._features, self._side):
+            yield
             each.content()
+        yield
         self.judge.model_changed.connect(self.explorer.set_model)
         self.judge.declined.connect(self.explorer.set_declined)
         self.judge.updated.connect(lambda: self.reviews.set_subject(*self.judge.subject))
