@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pbd_viewer.core.detection.model import DEFAULT_MODEL, DEFAULT_MODEL_FILE, Model
@@ -31,9 +31,9 @@ def models_folder() -> Path:
 
 def list_models() -> tuple[ModelEntry, ...]:
     """The default model, the other shipped ones, then the user's. Reads cards only."""
-    shipped = sorted(MODELS.glob(f"*{SUFFIX}"), key=lambda path: (path.stem != DEFAULT_MODEL, path.stem))
+    shipped = sorted(_shipped().values(), key=lambda path: (path.stem != DEFAULT_MODEL, path.stem))
     entries = []
-    for path in [*shipped, *sorted(models_folder().glob(f"*{SUFFIX}"))]:
+    for path in [*shipped, *_models_in(models_folder()).values()]:
         try:
             card = read_model_file(path, card_only=True).card
         except PbdError as error:
@@ -81,12 +81,21 @@ def _holds(path: Path, model_file: ModelFile) -> bool:
         return False
 
 
+def _models_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
+
+
+@cache
+def _shipped() -> dict[str, Path]:
+    return _models_in(MODELS)
+
+
 def _locate(reference: str) -> Path:
-    named = {path.stem: path for folder in (models_folder(), MODELS) for path in folder.glob(f"*{SUFFIX}")}
-    if reference in named and named[reference].parent == MODELS:
-        return named[reference]
+    if reference in _shipped():
+        return _shipped()[reference]
     if os.path.isfile(reference):
         return Path(reference).absolute()
+    named = _models_in(models_folder()) | _shipped()
     if reference in named:
         return named[reference]
     raise PbdError(f"{reference}: no such model or file; the models are {', '.join(sorted(named))}")

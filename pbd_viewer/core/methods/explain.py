@@ -1,15 +1,17 @@
 """A model's own features for one image, and how far each pushed its verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from pbd_viewer.core.detection.model import Model
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.methods.explanation import Explanation, Spread
 from pbd_viewer.core.methods.features import Array
 from pbd_viewer.core.methods.model import MethodModel
-from pbd_viewer.core.methods.stages import run_stages
+from pbd_viewer.core.methods.stages import KernelMachine, Stage, run_stages
 
 
 def explain(model: Model, image: Image) -> Explanation | None:
@@ -18,9 +20,12 @@ def explain(model: Model, image: Image) -> Explanation | None:
         return None
     recipe, shown = model.recipe, model.recipe.shown
 
-    def score(rows: Array) -> Array:
-        return recipe.calibration(run_stages(recipe.stages[shown.after :], rows))
+    deciding = recipe.stages[shown.after :]
 
+    def score(rows: Array, stages: Sequence[Callable[[Array], Array]] = deciding) -> Array:
+        return recipe.calibration(run_stages(stages, rows))
+
+    quick_score = partial(score, stages=[_quickened(stage) for stage in deciding])
     point = run_stages(recipe.stages[: shown.after], model.measure(image)[None])
     return Explanation(
         names=shown.names,
@@ -29,11 +34,19 @@ def explain(model: Model, image: Image) -> Explanation | None:
         settings=shown.settings,
         healthy=Spread(*shown.spreads[0]),
         pathological=Spread(*shown.spreads[1]),
-        push=shapley_values(score, point[0], shown.references, shown.members),
+        push=shapley_values(quick_score, point[0], shown.references, shown.members),
         score=float(score(point)[0]),
         baseline=float(score(shown.references).mean()),
         q=shown.q,
     )
+
+
+def _quickened(stage: Stage) -> Callable[[Array], Array]:
+    """The walks need half a million exponentials, which are several times quicker in single precision."""
+    if not (isinstance(stage, KernelMachine) and stage.kernel == "rbf"):
+        return stage
+    single = replace(stage, support=stage.support.astype(np.float32))
+    return lambda rows: single(rows.astype(np.float32))
 
 
 def pooled(rows: Array, members: Array) -> Array:

@@ -5,7 +5,7 @@ which is above 0 for pathological. None needs scikit-learn, so a model opens at 
 on the version that trained it. A stage's name and fields are part of the file format.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -133,7 +133,7 @@ class Calibration(msgspec.Struct, frozen=True):
         return (1 + np.tanh(slope * np.arcsinh(decisions) / 2)) / 2
 
 
-def run_stages(stages: Sequence[Stage], rows: Array) -> Array:
+def run_stages(stages: Sequence[Callable[[Array], Array]], rows: Array) -> Array:
     """In batches, which bounds both the memory and each stretch of native code."""
     results = []
     for start in range(0, len(rows), _BATCH):

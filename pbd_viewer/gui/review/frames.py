@@ -114,9 +114,9 @@ class FrameFeed(QObject):
         elif not self._reading.busy:
             self._reading.submit(lambda job: render(request), self._arrived)
 
-    def upcoming(self) -> Request | None:
-        """The slice that the next step in the same direction leads to."""
-        if self.wanted and 0 <= (index := self.wanted.index + self.direction) < len(
+    def upcoming(self, steps: int = 1) -> Request | None:
+        """The slice that further steps in the same direction lead to."""
+        if self.wanted and 0 <= (index := self.wanted.index + steps * self.direction) < len(
             self.wanted.series.slices
         ):
             return Request(self.wanted.series, index, self.wanted.look)

@@ -55,7 +55,7 @@ class Viewer(QObject):
         return bool(self.frame and self.frame.request == self._frames.wanted and not self._opening.busy)
 
     def upcoming(self) -> tuple[Slice, ...]:
-        return (request.slice,) if (request := self._frames.upcoming()) else ()
+        return tuple(request.slice for steps in (1, 2) if (request := self._frames.upcoming(steps)))
 
     def show_series(self, series: Series | None, index: int | None = None) -> None:
         """A later form of the same series keeps the slice and the look. `index` is in its `for_verdict`."""

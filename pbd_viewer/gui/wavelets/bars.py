@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.wavelets.chart import CENTRE, LEFT, RIGHT, faded, figures, round_ticks, write
 from pbd_viewer.gui.wavelets.feature_chart import FeatureChart
+from pbd_viewer.gui.wavelets.layer import Layer
 from pbd_viewer.gui.wavelets.results import Charted
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
 
@@ -23,6 +24,7 @@ _BAR = "#6d626b"
 class BarChart(FeatureChart):
     def __init__(self, spotlight: Spotlight) -> None:
         super().__init__(spotlight, "Features as bars")
+        self._backdrop = Layer(theme.BASE)
 
     def plot(self) -> QRectF:
         push = _PUSH_HEIGHT if self.frame and self.frame.explanation else 0
@@ -43,34 +45,42 @@ class BarChart(FeatureChart):
         plot, lit = self.plot(), set(self.lit())
         low = 1.04 * min(0, frame.low)
         high = max(1.04 * frame.high, 0, low + 1e-9)
-        ticks = round_ticks(low, high, max(2, int(plot.height() / 18)))
+        known = frame.explanation
+        boxes = [_marks(known.healthy), _marks(known.pathological)] if known else []
 
         def height_of(value: float) -> float:
             return plot.bottom() - (value - low) / (high - low) * plot.height()
 
-        for index in lit:
-            painter.fillRect(self.slot(index).adjusted(0, -12, 0, self.height()), QColor(theme.SELECTED))
-        for tick in (tick for tick in ticks if low <= tick <= high):
-            y = round(height_of(tick))
-            painter.fillRect(QRectF(plot.x(), y, plot.width(), 1), faded(theme.BORDER, 130))
-            write(painter, QRectF(0, y - 8, _AXIS_WIDTH - 6, 16), RIGHT, f"{tick:g}")
+        def paint_backdrop(painter: QPainter) -> None:
+            for index in lit:
+                painter.fillRect(self.slot(index).adjusted(0, -12, 0, self.height()), QColor(theme.SELECTED))
+            ticks = round_ticks(low, high, max(2, int(plot.height() / 18)))
+            for tick in (tick for tick in ticks if low <= tick <= high):
+                y = round(height_of(tick))
+                painter.fillRect(QRectF(plot.x(), y, plot.width(), 1), faded(theme.BORDER, 130))
+                write(painter, QRectF(0, y - 8, _AXIS_WIDTH - 6, 16), RIGHT, f"{tick:g}")
+            self._paint_names(painter, frame, lit)
+            for side, marks in zip((-1, 1), boxes, strict=False):
+                self._paint_spread(painter, marks, side, height_of)
+
+        self._backdrop.draw(painter, self, (lit, low, high, frame.names, boxes), paint_backdrop)
         self._paint_legend(painter, frame)
-        self._paint_names(painter, frame, lit)
-        if known := frame.explanation:
-            self._paint_spread(painter, known.healthy, -1, height_of)
-            self._paint_spread(painter, known.pathological, 1, height_of)
         if self.features:
             self._paint_bars(painter, self.features, lit, height_of)
         if known:
             self._paint_pushes(painter, known)
+
+    def _middles(self) -> list[float]:
+        first = self.slot(0)
+        return [first.center().x() + index * first.width() for index in range(len(self.subbands))]
 
     def _paint_bars(
         self, painter: QPainter, features: Charted, lit: set[int], height_of: Callable[[float], float]
     ) -> None:
         slot = self.slot(0).width()
         width = min(slot * 0.28, 14) if features.explanation else min(max(slot * 0.62, 1), 40)
-        for index, value in enumerate(features.values):
-            middle, top = self.slot(index).center().x(), height_of(value)
+        for index, (middle, value) in enumerate(zip(self._middles(), features.values, strict=True)):
+            top = height_of(value)
             bar = QRectF(
                 QPointF(middle - width / 2, top), QPointF(middle + width / 2, height_of(0))
             ).normalized()
@@ -88,15 +98,12 @@ class BarChart(FeatureChart):
                 write(painter, QRectF(middle - 40, self.plot().y() - 12, 80, 14), CENTRE, words, theme.TEXT)
 
     def _paint_spread(
-        self, painter: QPainter, spread: Spread, side: int, height_of: Callable[[float], float]
+        self, painter: QPainter, marks: list[list[float]], side: int, height_of: Callable[[float], float]
     ) -> None:
         slot = self.slot(0).width()
         width, offset = min(slot * 0.17, 8), side * min(slot * 0.29, 14)
-        marks = (spread.high, spread.upper_quartile, spread.median, spread.lower_quartile, spread.low)
-        for index, values in enumerate(zip(*(mark.tolist() for mark in marks), strict=True)):
-            _paint_box(
-                painter, self.slot(index).center().x() + offset, width, [*map(height_of, values)], side > 0
-            )
+        for middle, *values in zip(self._middles(), *marks, strict=True):
+            _paint_box(painter, middle + offset, width, [*map(height_of, values)], side > 0)
 
     def _paint_names(self, painter: QPainter, frame: Charted, lit: set[int]) -> None:
         widest = max(map(painter.fontMetrics().horizontalAdvance, frame.names[-4:])) + 4
@@ -118,8 +125,8 @@ class BarChart(FeatureChart):
         pushes = known.push.tolist()
         scale = max(_SMALLEST_PUSH_SCALE, *map(abs, pushes))
         slot = self.slot(0).width()
-        for index, push in enumerate(pushes):
-            x, width = self.slot(index).center().x(), min(slot * 0.28, 14)
+        width = min(slot * 0.28, 14)
+        for x, push in zip(self._middles(), pushes, strict=True):
             bar = QRectF(x - width / 2, middle, width, -push / scale * strip.height() / 2).normalized()
             colour = theme.PATHOLOGICAL if push > 0 else theme.NO_FINDING
             painter.fillRect(bar, QColor(colour))
@@ -152,6 +159,11 @@ class BarChart(FeatureChart):
         )
         if painter.fontMetrics().horizontalAdvance(words) < line.width():
             write(painter, line, RIGHT, words)
+
+
+def _marks(spread: Spread) -> list[list[float]]:
+    percentiles = (spread.high, spread.upper_quartile, spread.median, spread.lower_quartile, spread.low)
+    return [each.tolist() for each in percentiles]
 
 
 def _paint_box(painter: QPainter, x: float, width: float, heights: list[float], pathological: bool) -> None:

@@ -80,17 +80,19 @@ class Chart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.BASE))
-            if self.hasFocus():
-                painter.setPen(QColor(theme.MUTED))
-                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             if self.subbands:
                 small_font(painter)
+                painter.save()
                 self.paint_chart(painter)
+                painter.restore()
             else:
                 painter.setPen(QColor(theme.MUTED))
                 painter.drawText(
                     self.rect().adjusted(12, 0, -12, 0), CENTRE | Qt.TextFlag.TextWordWrap, self.message
                 )
+            if self.hasFocus():
+                painter.setPen(QColor(theme.MUTED))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(self.index_at(event.position()) if self.subbands else None)

@@ -3,21 +3,12 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QImage,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-    QPixmap,
-)
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from pbd_viewer.core.wavelets.subbands import Subband
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.canvas import SIDEWAYS_STEPS, Canvas, ViewLink, small_font
+from pbd_viewer.gui.wavelets.layer import Layer
 from pbd_viewer.gui.wavelets.painting import MosaicPainting
 from pbd_viewer.gui.wavelets.results import Pictured
 from pbd_viewer.gui.wavelets.spotlight import Spotlight
@@ -40,7 +31,7 @@ class MosaicPanel(Canvas):
         self._name, self._spotlight = name, spotlight
         self._clicking = False
         self._last: Pictured | None = None
-        self._layer: tuple[tuple[object, ...], QPixmap] | None = None
+        self._layer = Layer(theme.CANVAS)
         spotlight.moved.connect(self.update)
 
     def show_mosaic(self, pictured: Pictured) -> None:
@@ -56,7 +47,8 @@ class MosaicPanel(Canvas):
         self.update()
 
     def clear(self, message: str = "") -> None:
-        self.pictured = self._last = self._layer = None
+        self.pictured = self._last = None
+        self._layer.forget()
         self.title = self._name
         self.set_picture(None, message=message)
 
@@ -88,17 +80,8 @@ class MosaicPanel(Canvas):
 
     def paint_picture(self, painter: QPainter, picture: QImage) -> None:
         # The pointer repaints often, and leaves all this as it is.
-        ratio = self.devicePixelRatioF()
-        key = (self.pictured, self._last, self.size(), ratio, self.link.zoom, self.link.centre)
-        if self._layer is None or self._layer[0] != key:
-            layer = QPixmap(self.size() * ratio)
-            layer.setDevicePixelRatio(ratio)
-            layer.fill(QColor(theme.CANVAS))
-            with QPainter(layer) as on_layer:
-                on_layer.setFont(self.font())
-                self._paint_layer(on_layer)
-            self._layer = key, layer
-        painter.drawPixmap(0, 0, self._layer[1])
+        subject = (self.pictured, self._last, self.link.zoom, self.link.centre)
+        self._layer.draw(painter, self, subject, self._paint_layer)
 
     def paint_overlay(self, painter: QPainter) -> None:
         if not (painting := self.painting()):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QGuiApplication
 
 from pbd_viewer.core.wavelets.wpte import WPTE_NAMES
 from pbd_viewer.gui import theme
+from pbd_viewer.gui.wavelets.bars import BarChart
 from pbd_viewer.gui.wavelets.chart import round_ticks
 from pbd_viewer.gui.wavelets.features_panel import Tab
 from tests.gui.wavelets.pointing import choose, hover, on_screen
@@ -25,6 +26,25 @@ def test_the_bars_heights_are_in_proportion_to_the_features(explorer, settle):
     assert heights / heights[0] == pytest.approx(
         np.divide(bars.features.values, bars.features.values[0]), abs=0.03
     )
+
+
+def test_the_bars_look_the_same_whatever_they_showed_before(explorer, settle, slices):
+    bars = open_tab(explorer, settle, Tab.BARS)
+    for change in (
+        lambda: explorer.show_slice(slices[1]),
+        lambda: explorer.spotlight.light(bars.subbands[3]),
+        lambda: explorer.set_model("pca-svm-rbf"),
+        lambda: bars.window().resize(900, 640),
+        lambda: choose(explorer.features_panel.source_box, "This view's DWT"),
+    ):
+        before = on_screen(bars)
+        change()
+        settle()
+        fresh = BarChart(explorer.spotlight)
+        fresh.resize(bars.size())
+        fresh.show_features(bars.features)
+        assert np.array_equal(on_screen(bars), on_screen(fresh))
+        assert not np.array_equal(on_screen(bars), before)
 
 
 def test_pointing_at_a_spoke_tells_the_training_spreads_and_the_push(explorer, settle):
