@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pbd_viewer.core.images.cache import Cache
 from pbd_viewer.core.images.image import Image
+
+_squares = Cache(2**23)
 
 
 def grey(image: Image) -> NDArray[Any]:
@@ -77,6 +80,14 @@ def _unrounded(values: NDArray[Any]) -> NDArray[Any]:
 
 def analysis_square(image: Image, size: int = 256) -> NDArray[np.float64]:
     """Grey, in proportion, padded with its darkest value. An image of that size already is left as it is."""
+    if image.values.flags.writeable or not image.values.flags.owndata:
+        return _square(image, size)
+    # An image from a file cannot change, and the wavelets and every model ask for its square.
+    weight = image.samples.nbytes + 8 * size**2
+    return _squares.fetch((image, size), lambda: _square(image, size), lambda _: weight).copy()
+
+
+def _square(image: Image, size: int) -> NDArray[np.float64]:
     place = square_placement(image, size)
     values = _unrounded(grey(image)) if image.values.dtype == np.float32 else grey(image)
     square = np.full((size, size), values.min(), np.float64)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.square import analysis_square
-from pbd_viewer.core.wavelets.entropy import histogram, shannon_entropy, tsallis_entropy
+from pbd_viewer.core.wavelets.entropy import histogram, shannon_entropy, tsallis_entropies
 from pbd_viewer.core.wavelets.wpte import WPTE_NAMES, packet_histograms
 
 Array = NDArray[Any]
@@ -35,8 +35,7 @@ class FeatureSet:
 
 def packet_entropies(square: Array) -> Array:
     """The 16 packet entropies at each q of `Q_GRID`, so that a search over q needs no second transform."""
-    counts = packet_histograms(square)
-    return np.concatenate([tsallis_entropy(counts, q) for q in Q_GRID])
+    return np.concatenate([*tsallis_entropies(packet_histograms(square), Q_GRID)])
 
 
 def wavelet_entropies(square: Array) -> Array:

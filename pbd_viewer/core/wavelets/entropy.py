@@ -1,6 +1,7 @@
 """Histograms of wavelet coefficients, and their entropies."""
 
 import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -61,14 +62,20 @@ def shannon_entropy(counts: NDArray[Any]) -> NDArray[np.float64]:
 
 def tsallis_entropy(counts: NDArray[Any], q: float = DEFAULT_Q) -> NDArray[np.float64]:
     """`(sum(p**q) - 1) / (1 - q)` along the last axis (Tsallis 1988); at q = 1, Shannon entropy in nats."""
-    if not 0 < q < math.inf:
-        raise PbdError(f"q must be a number above 0, not {q:g}")
+    return next(tsallis_entropies(counts, [q]))
+
+
+def tsallis_entropies(counts: NDArray[Any], orders: Iterable[float]) -> Iterator[NDArray[np.float64]]:
+    """`tsallis_entropy` at each q, from one set of logarithms."""
     p = counts / counts.sum(axis=-1, keepdims=True)
     surprise = np.log(1 / np.where(p > 0, p, 1))
-    if q == 1:
-        return (p * surprise).sum(axis=-1)
-    # The same sum, written so that it keeps its digits as q nears 1.
-    return (p * np.expm1((1 - q) * surprise)).sum(axis=-1) / (1 - q) + 0.0
+    for q in orders:
+        if not 0 < q < math.inf:
+            raise PbdError(f"q must be a number above 0, not {q:g}")
+        if q == 1:
+            yield (p * surprise).sum(axis=-1)
+        else:  # The same sum, written so that it keeps its digits as q nears 1.
+            yield (p * np.expm1((1 - q) * surprise)).sum(axis=-1) / (1 - q) + 0.0
 
 
 def entropy_name(q: float) -> str:

@@ -82,6 +82,20 @@ class Mosaic:
     """The best basis, where the layout shows other subbands too."""
     colour_bar: ColourBar
 
+    def lettering(self) -> tuple[object, ...]:
+        """Equal for two mosaics whose lines and words are the same, whatever their coefficients."""
+        cells = [
+            (
+                each.level,
+                each.frame,
+                each.down.bands.tobytes(),
+                each.across.bands.tobytes(),
+                each.off.tobytes(),
+            )
+            for each in self.sheets
+        ]
+        return cells, self.name, self.note, self.width, self.height, self.branches, self.marked
+
     def borders(self, closest: float) -> list[Line]:
         """The edges of subbands, leaving out those of the levels whose lines would lie closer than this."""
         lines: list[Line] = []

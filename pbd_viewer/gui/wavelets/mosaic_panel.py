@@ -1,5 +1,6 @@
 """A panel of subbands: the DWT, the WPT, or one subband enlarged."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -31,7 +32,7 @@ class MosaicPanel(Canvas):
         self._name, self._spotlight = name, spotlight
         self._clicking = False
         self._last: Pictured | None = None
-        self._layer = Layer(theme.CANVAS)
+        self._sheets, self._lettering = Layer(theme.CANVAS), Layer("transparent")
         spotlight.moved.connect(self.update)
 
     def show_mosaic(self, pictured: Pictured) -> None:
@@ -48,7 +49,8 @@ class MosaicPanel(Canvas):
 
     def clear(self, message: str = "") -> None:
         self.pictured = self._last = None
-        self._layer.forget()
+        self._sheets.forget()
+        self._lettering.forget()
         self.title = self._name
         self.set_picture(None, message=message)
 
@@ -80,8 +82,14 @@ class MosaicPanel(Canvas):
 
     def paint_picture(self, painter: QPainter, picture: QImage) -> None:
         # The pointer repaints often, and leaves all this as it is.
-        subject = (self.pictured, self._last, self.link.zoom, self.link.centre)
-        self._layer.draw(painter, self, subject, self._paint_layer)
+        if not (painting := self.painting()):
+            return
+        if self.pictured:
+            draw = partial(painting.draw_sheets, pictures=self.pictured.pictures)
+            self._sheets.draw(painter, self, (self.pictured, self.link.zoom, self.link.centre), draw)
+        # The next slice leaves this as it is too.
+        lettering = partial(self._paint_lettering, painting)
+        self._lettering.draw(painter, self, painting.mosaic.lettering(), lettering)
 
     def paint_overlay(self, painter: QPainter) -> None:
         if not (painting := self.painting()):
@@ -101,11 +109,7 @@ class MosaicPanel(Canvas):
         """The subband whose numbers the colour bar gives."""
         return self._spotlight.lit if self.pictured else None
 
-    def _paint_layer(self, painter: QPainter) -> None:
-        if not (painting := self.painting()):
-            return
-        if self.pictured:
-            painting.draw_sheets(painter, self.pictured.pictures)
+    def _paint_lettering(self, painting: MosaicPainting, painter: QPainter) -> None:
         painting.draw_borders(painter)
         painting.draw_names(painter)
         painter.setFont(self._note_font())

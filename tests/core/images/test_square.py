@@ -53,3 +53,20 @@ def test_a_flat_image_stays_exactly_flat():
 def test_an_upright_image_is_centred_in_its_square():
     place = square_placement(Image(np.zeros((512, 384))))
     assert (place.left, place.top, place.width, place.height) == (32, 0, 192, 256)
+
+
+@pytest.mark.parametrize("behind_a_view", [False, True])
+def test_the_square_follows_an_array_that_its_owner_changes(behind_a_view):
+    values = noise(40, 40)
+    image = Image(np.broadcast_to(values, values.shape) if behind_a_view else values)
+    before = analysis_square(image)
+    values *= 2
+    assert np.allclose(analysis_square(image), 2 * before)
+
+
+def test_writing_on_a_square_does_not_spoil_the_next():
+    values = noise(256, 256)
+    values.flags.writeable = False
+    image = Image(values)
+    analysis_square(image)[:] = 0
+    assert np.array_equal(analysis_square(image), values)

@@ -130,3 +130,24 @@ def test_every_tab_draws_at_the_deepest_level_in_a_tree_with_the_best_basis(expl
     assert "best basis" in explorer.wpt_panel.title
     for widget in (explorer.dwt_panel, explorer.wpt_panel, explorer.features_panel.page(tab)):
         assert on_screen(widget).max() > 200
+
+
+def test_a_panel_looks_the_same_whatever_it_showed_before(explorer, settle):
+    set_transform, set_style = explorer.transform_controls.set_transform, explorer.style_controls.set_style
+    for change in (
+        lambda: set_style(Style(order="frequency")),
+        lambda: click(explorer.wpt_panel, "HV", CTRL),
+        lambda: set_style(Style(layout="tree")),
+        lambda: set_style(Style(layout="tree", best_basis=True)),
+        lambda: set_transform(Transform(level=3)),
+        lambda: set_transform(Transform("db20", level=3)),
+    ):
+        panel = explorer.wpt_panel
+        before = on_screen(panel)
+        change()
+        settle()
+        after, pictured = on_screen(panel), panel.pictured
+        panel.clear()
+        panel.show_mosaic(pictured)
+        assert np.array_equal(on_screen(panel), after)
+        assert not np.array_equal(after, before)
