@@ -3,15 +3,11 @@
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from pbd_viewer.cli import console
-from pbd_viewer.cli.verdicts import chosen_model, input_files, model_option, series_label
-
-if TYPE_CHECKING:
-    from pbd_viewer.core.records.scoring import ScoredSeries
+from pbd_viewer.cli.verdicts import chosen_model, input_files, model_option
 
 
 @click.command()
@@ -41,6 +37,7 @@ def classify(
 
     Verdicts are cached, so a run that was interrupted goes on where it stopped.
     """
+    from pbd_viewer.cli.transcript import Transcript
     from pbd_viewer.core.atomic import check_targets
     from pbd_viewer.core.export import tables
     from pbd_viewer.core.records.scoring import score_all
@@ -63,28 +60,17 @@ def classify(
         sinks.append(lambda scored: write_masks(scored, pictures, overwrite=overwrite))
     check_targets(targets, input_files(listing, model_name), overwrite=overwrite)
     printing = console.reader_may_leave() if targets else lambda write: write
+    transcript = Transcript()
     with ExitStack() as outputs:
         for path, table in ((slice_csv, tables.slice_table), (series_csv, tables.series_table)):
             if path:
                 sinks.append(outputs.enter_context(table(path, overwrite=overwrite)))
         json = tables.json_table(printing(partial(click.echo, nl=False)), skipped)
-        sinks.append(outputs.enter_context(json) if as_json else printing(_print_verdict))
+        sinks.append(outputs.enter_context(json) if as_json else printing(transcript.add))
         progress = outputs.enter_context(console.progress_bar("Classifying", "slice"))
         tables.fill_tables(score_all(model, listing.series, progress, threads), sinks, skipped)
     if not listing.series:
         console.say("No images were found.", err=True)
     elif not as_json:
-        printing(console.say)(f"{model.card.title}: {model.card.record}")
+        printing(transcript.finish)(model.card)
     console.report_skipped(skipped)
-
-
-def _print_verdict(scored: ScoredSeries) -> None:
-    from tqdm import tqdm
-
-    from pbd_viewer.core.export.wording import percent
-
-    verdict = scored.verdict
-    with tqdm.external_write_mode():
-        console.say(f"{scored.outcome.words:<13} {percent(verdict.score):>6}  {series_label(scored.source)}")
-        for sentence in (verdict.reason, *verdict.notes):
-            console.say(f"{'':22}{sentence}")

@@ -160,10 +160,12 @@ class Wiring(QObject):
 
     def _summarise_study(self) -> None:
         tree, source, summary = self._window.browser.tree, self._viewer.source, ""
-        if source and any(verdicts := tree.study_verdicts(source)):
-            from pbd_viewer.core.detection.series import summarise_study
+        verdicts = tree.study_verdicts(source) if source else []
+        own = tree.badges.get(source.key) if source else None
+        if any(verdicts) or (own and own.score is not None):
+            from pbd_viewer.core.detection.series import NOT_LOOKED_FOR, summarise_study
 
-            summary = summarise_study(verdicts)
+            summary = summarise_study(verdicts) if verdicts else NOT_LOOKED_FOR
         self._judge.panel.show_study(summary)
 
     def _update_compare(self) -> None:

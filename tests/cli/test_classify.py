@@ -11,9 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from pbd_viewer.cli.main import pbd
+from pbd_viewer.core.detection.series import NOT_LOOKED_FOR
 from pbd_viewer.core.samples import LESION_PHANTOM
 from tests.core.images.builders import write_dicom
-from tests.core.records.spots import SPOT, head, spot_detector, write_exam, write_picture  # noqa: F401
+from tests.core.records.spots import PATIENT, SPOT, head, spot_detector, write_exam, write_picture  # noqa: F401
 
 
 def classify(*arguments):
@@ -88,6 +89,21 @@ def test_tables_hold_the_numbers_of_the_json_no_formula_and_no_identity(tmp_path
     assert (float(summary["score"]), summary["slices"], summary["worst_slice"]) == (series["score"], "6", "3")
     assert (summary["path"][:6], summary["description"]) == ("'=exam", "'@T2 [hidden]")
     assert not any(word in f"{result.stdout}{slices}{summary}" for word in ("Quillfeather", "ID778899"))
+
+
+def test_plain_output_sums_up_each_study_and_names_what_was_not_looked_for(tmp_path):
+    write_exam(tmp_path / "a")
+    write_exam(tmp_path / "a-copy")
+    write_exam(tmp_path / "b", seed=1)
+    write_dicom(tmp_path / "c" / "blank", np.zeros((8, 8), np.uint8), **PATIENT)
+    write_exam(tmp_path / "other-patient", seed=2, PatientID="other")
+    *lines, limit, _ = classify(tmp_path).stdout.splitlines()
+    (study,) = (line for line in lines if line.startswith("The study"))
+    assert study.startswith(
+        f"The study of {tmp_path / 'a'}: 2 of 3 series assessed. The series that were not"
+    )
+    assert limit == NOT_LOOKED_FOR
+    assert NOT_LOOKED_FOR not in classify(tmp_path / "c").stdout
 
 
 def test_plain_output_gives_the_verdict_in_words_and_no_terminal_escape(tmp_path):

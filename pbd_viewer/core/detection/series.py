@@ -62,6 +62,10 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
 
 
 def summarise_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
+    return f"{count_study(verdicts)} {NOT_LOOKED_FOR}"
+
+
+def count_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
     """One entry for each series of the study: None, or a pending verdict, for those still to be scored."""
     counts = Counter(verdict and verdict.verdict for verdict in verdicts)
     assessed = counts[Verdict.PATHOLOGICAL] + counts[Verdict.NO_FINDING]
@@ -71,7 +75,7 @@ def summarise_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
     if counts[None]:
         parts.append(f"{counts[None]} pending")
     declined = " The series that were not assessed may show disease." * bool(counts[Verdict.NOT_ASSESSED])
-    return f"{', '.join(parts)}.{declined} {NOT_LOOKED_FOR}"
+    return f"{', '.join(parts)}.{declined}"
 
 
 def _coverage(series: Series, verdicts: Sequence[SliceVerdict]) -> list[str]:

@@ -166,6 +166,16 @@ class Series:
     complete: bool = True
     """False while a scan may still add slices."""
 
+    @property
+    def study_key(self) -> tuple[tuple[str, ...], str] | None:
+        """The patient and the study, whose UID anonymised exports repeat. Only DICOM has studies."""
+        patient = self.patient
+        return (
+            ((patient.id, patient.name, patient.birth_date), self.study.uid)
+            if self.format == "dicom"
+            else None
+        )
+
     def files(self) -> set[str]:
         return {each.file for each in self.slices}
 

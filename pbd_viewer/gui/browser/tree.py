@@ -256,10 +256,9 @@ def _rank(node: Node) -> int:
 
 
 def _lineage(series: Series) -> list[tuple[object, ...]]:
-    if series.format != "dicom":
+    if (study := series.study_key) is None:
         return [("folder", _folder_of(series))]
-    patient = (series.patient.id, series.patient.name, series.patient.birth_date)
-    return [("patient", patient), ("study", patient, series.study.uid)]
+    return [("patient", study[0]), ("study", *study)]
 
 
 class _RowPainter(QStyledItemDelegate):

@@ -102,6 +102,11 @@ def test_a_study_is_summed_up_with_what_was_not_looked_for(open_window, tmp_path
     assert "infarct" in app.judge.panel.study.text()
 
 
+def test_a_picture_has_no_study_but_still_names_what_was_not_looked_for(open_window, tmp_path):
+    app = open_window(write_pictures(tmp_path / "pictures", 1))
+    assert app.judge.panel.study.text() == "Acute infarct and haemorrhage were not looked for."
+
+
 def test_a_copy_counts_once_in_its_study_but_other_pixels_under_its_uid_do_count(open_window, tmp_path):
     folder = write_series(tmp_path / "a", 3)
     app = open_window(folder, shutil.make_archive(tmp_path / "copy", "zip", folder))
