@@ -68,7 +68,8 @@ def classify(
         json = tables.json_table(printing(partial(click.echo, nl=False)), skipped)
         sinks.append(outputs.enter_context(json) if as_json else printing(transcript.add))
         progress = outputs.enter_context(console.progress_bar("Classifying", "slice"))
-        tables.fill_tables(score_all(model, listing.series, progress, threads), sinks, skipped)
+        results = transcript.counting(score_all(model, listing.series, progress, threads))
+        tables.fill_tables(results, sinks, skipped)
     if not listing.series:
         console.say("No images were found.", err=True)
     elif not as_json:

@@ -1,6 +1,7 @@
 """What `pbd classify` prints for a person: each series as it finishes, then the studies and the limits."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from tqdm import tqdm
 
@@ -20,13 +21,18 @@ class Transcript:
         self._locations: dict[object, str] = {}
         self._assessed = False
 
+    def counting(self, results: Iterable[ScoredSeries]) -> Iterator[ScoredSeries]:
+        """A series that cannot be read is never printed, but still belongs to its study."""
+        for scored in results:
+            self._assessed |= scored.verdict.score is not None
+            if study := scored.source.study_key:
+                # Copies count once.
+                self._studies[study][scored.source.uid, scored.fingerprint] = scored.verdict
+                self._locations.setdefault(study, location_of(scored.source))
+            yield scored
+
     def add(self, scored: ScoredSeries) -> None:
         series, verdict = scored.source, scored.verdict
-        self._assessed |= verdict.score is not None
-        if study := series.study_key:
-            # Copies count once.
-            self._studies[study][series.uid, scored.fingerprint] = verdict
-            self._locations.setdefault(study, location_of(series))
         with tqdm.external_write_mode():
             console.say(f"{scored.outcome.words:<13} {percent(verdict.score):>6}  {series_label(series)}")
             for sentence in (verdict.reason, *verdict.notes):

@@ -9,11 +9,13 @@ import PIL.Image
 import PIL.ImageOps
 import pytest
 from click.testing import CliRunner
+from pydicom.encaps import encapsulate
+from pydicom.uid import RLELossless
 
 from pbd_viewer.cli.main import pbd
 from pbd_viewer.core.detection.series import NOT_LOOKED_FOR
 from pbd_viewer.core.samples import LESION_PHANTOM
-from tests.core.images.builders import write_dicom
+from tests.core.images.builders import dataset_of, save, write_dicom
 from tests.core.records.spots import PATIENT, SPOT, head, spot_detector, write_exam, write_picture  # noqa: F401
 
 
@@ -104,6 +106,14 @@ def test_plain_output_sums_up_each_study_and_names_what_was_not_looked_for(tmp_p
     )
     assert limit == NOT_LOOKED_FOR
     assert NOT_LOOKED_FOR not in classify(tmp_path / "c").stdout
+
+
+def test_a_series_that_cannot_be_decoded_counts_in_its_study_as_not_assessed(tmp_path):
+    write_exam(tmp_path / "a")
+    damaged = dataset_of(syntax=RLELossless, **PATIENT)
+    damaged.PixelData = encapsulate([b"junk" * 40])
+    save(damaged, tmp_path / "b" / "damaged")
+    assert "1 of 2 series assessed" in classify(tmp_path).stdout
 
 
 def test_plain_output_gives_the_verdict_in_words_and_no_terminal_escape(tmp_path):
