@@ -163,9 +163,9 @@ class Wiring(QObject):
         verdicts = tree.study_verdicts(source) if source else []
         own = tree.badges.get(source.key) if source else None
         if any(verdicts) or (own and own.score is not None):
-            from pbd_viewer.core.detection.series import NOT_LOOKED_FOR, summarise_study
+            from pbd_viewer.core.detection.series import summarise_study
 
-            summary = summarise_study(verdicts) if verdicts else NOT_LOOKED_FOR
+            summary = summarise_study(verdicts)
         self._judge.panel.show_study(summary)
 
     def _update_compare(self) -> None:

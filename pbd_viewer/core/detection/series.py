@@ -62,7 +62,8 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
 
 
 def summarise_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
-    return f"{count_study(verdicts)} {NOT_LOOKED_FOR}"
+    """Pictures and volumes have no study, and so no `verdicts` to count."""
+    return f"{count_study(verdicts)} {NOT_LOOKED_FOR}" if verdicts else NOT_LOOKED_FOR
 
 
 def count_study(verdicts: Sequence[SeriesVerdict | None]) -> str:

@@ -81,13 +81,12 @@ class MosaicPanel(Canvas):
         return painting.box(sheet.frame).width() / sheet.count / sheet.across.extent * self.link.zoom
 
     def paint_picture(self, painter: QPainter, picture: QImage) -> None:
-        # The pointer repaints often, and leaves all this as it is.
         if not (painting := self.painting()):
             return
+        # The pointer repaints often, and changes neither layer. The next slice changes only the sheets.
         if self.pictured:
             draw = partial(painting.draw_sheets, pictures=self.pictured.pictures)
             self._sheets.draw(painter, self, (self.pictured, self.link.zoom, self.link.centre), draw)
-        # The next slice leaves this as it is too.
         lettering = partial(self._paint_lettering, painting)
         self._lettering.draw(painter, self, painting.mosaic.lettering(), lettering)
 
