@@ -60,7 +60,7 @@ def classify(
         sinks.append(lambda scored: write_masks(scored, pictures, overwrite=overwrite))
     check_targets(targets, input_files(listing, model_name), overwrite=overwrite)
     printing = console.reader_may_leave() if targets else lambda write: write
-    transcript = Transcript()
+    transcript = Transcript(listing.skipped)
     with ExitStack() as outputs:
         for path, table in ((slice_csv, tables.slice_table), (series_csv, tables.series_table)):
             if path:

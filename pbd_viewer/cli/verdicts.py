@@ -1,7 +1,6 @@
 """What the commands that give verdicts share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,12 +74,7 @@ def one_verdict(
             f"{series_label(best.source)}. --series chooses another.",
             err=True,
         )
-    study = best.source.study.uid
-    if study and (others := sum(series.study.uid == study for series in listing.series) - 1):
-        # A quiet series must not seem to speak for its whole study.
-        note = f"The study has {others} more series, which this verdict does not cover."
-        best = replace(best, verdict=replace(best.verdict, notes=(*best.verdict.notes, note)))
-    return best, skipped
+    return best.among(listing), skipped
 
 
 def series_label(series: Series) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from pbd_viewer.core.images.series import Series
+from pbd_viewer.core.images.series import Listing, Series
 from pbd_viewer.gui.actions import tool_button
 from pbd_viewer.gui.exports.exports import Exports
 from pbd_viewer.gui.menus import Menus
@@ -38,7 +38,7 @@ class Wiring(QObject):
         self._judge.choose_model(window.settings.get("model", ""))
         review.explorer.restore_state(window.settings.get("wavelets", {}))
         self._unloaded = ["cohort", "worklist", "compare"]
-        self.exports = Exports(window.worker, window)
+        self.exports = Exports(window.worker, window, browser.listing)
         self.compare = Deferred(self._build_compare)
         self.worklist = Deferred(self._build_worklist)
         self.cohort = Deferred(self._build_cohort)
@@ -159,22 +159,16 @@ class Wiring(QObject):
             self._summarise_study()
 
     def _summarise_study(self) -> None:
-        tree, source, summary = self._window.browser.tree, self._viewer.source, ""
-        verdicts = tree.study_verdicts(source) if source else []
-        own = tree.badges.get(source.key) if source else None
-        if any(verdicts) or (own and own.score is not None):
-            from pbd_viewer.core.detection.series import summarise_study
-
-            summary = summarise_study(verdicts)
-        self._judge.panel.show_study(summary)
+        source = self._viewer.source
+        self._judge.panel.show_study(self._window.browser.study_summary(source) if source else "")
 
     def _update_compare(self) -> None:
         frame = self._viewer.frame
         if frame and self._window.pages.currentWidget() is self.compare:
             self.compare.content().set_current(frame.request.series, frame.request.index)
 
-    def _review(self, series: Series, index: int) -> None:
-        self._window.browser.add(series)
+    def _review(self, series: Series, index: int, found_among: Listing | None = None) -> None:
+        self._window.browser.add(series, found_among)
         self._viewer.show_series(series, index)
         self._window.tabs.setCurrentIndex(REVIEW)
 
@@ -203,7 +197,9 @@ class Wiring(QObject):
         from pbd_viewer.gui.worklist.workspace import WorklistWorkspace
 
         worklist, stack = WorklistWorkspace(self._window.worker), self._window.browser.stack
-        worklist.open_requested.connect(self._review)
+        worklist.open_requested.connect(
+            lambda series, index: self._review(series, index, worklist.run.listing)
+        )
         worklist.set_stack(stack.isChecked())
         stack.toggled.connect(worklist.set_stack)
         self._window.review.reviews.changed.connect(worklist.refresh_reviews)

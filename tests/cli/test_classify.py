@@ -13,10 +13,10 @@ from pydicom.encaps import encapsulate
 from pydicom.uid import RLELossless
 
 from pbd_viewer.cli.main import pbd
-from pbd_viewer.core.detection.series import NOT_LOOKED_FOR
+from pbd_viewer.core.detection.study import NOT_LOOKED_FOR
 from pbd_viewer.core.samples import LESION_PHANTOM
 from tests.core.images.builders import dataset_of, save, write_dicom
-from tests.core.records.spots import PATIENT, SPOT, head, spot_detector, write_exam, write_picture  # noqa: F401
+from tests.core.records.spots import PATIENT, SPOT, cut_short, head, spot_detector, write_exam, write_picture  # noqa: F401
 
 
 def classify(*arguments):
@@ -114,6 +114,12 @@ def test_a_series_that_cannot_be_decoded_counts_in_its_study_as_not_assessed(tmp
     damaged.PixelData = encapsulate([b"junk" * 40])
     save(damaged, tmp_path / "b" / "damaged")
     assert "1 of 2 series assessed" in classify(tmp_path).stdout
+
+
+def test_a_series_whose_files_are_all_cut_short_counts_in_its_study(tmp_path):
+    write_exam(tmp_path / "a")
+    cut_short(*write_exam(tmp_path / "b", seed=1).iterdir())
+    assert "1 of 2 series assessed. The series that were not" in classify(tmp_path).stdout
 
 
 def test_plain_output_gives_the_verdict_in_words_and_no_terminal_escape(tmp_path):

@@ -43,7 +43,9 @@ def test_export_says_that_dicom_objects_keep_identity_and_cover_one_series(tmp_p
     for seed in range(2):
         write_exam(tmp_path / "study" / str(seed), seed=seed)
     result = run("export", tmp_path / "study", "--dicom", tmp_path / "out")
-    assert b"The study has 1 more series" in (tmp_path / "out" / "report-sr.dcm").read_bytes()
+    report = (tmp_path / "out" / "report-sr.dcm").read_bytes()
+    assert b"The study has 1 more series" in report
+    assert b"haemorrhage were not looked for" in report
     assert "keep the patient's name" in result.stderr
     assert [pydicom.dcmread(path).PatientID for path in (tmp_path / "out").iterdir()] == ["ID778899"] * 3
 

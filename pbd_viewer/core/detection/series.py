@@ -1,4 +1,4 @@
-"""The verdict on a series from those on its slices, and the summary of a study. No pixels are read."""
+"""The verdict on a series from those on its slices. No pixels are read."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from pbd_viewer.core.detection.scope import EMPTY, Content
 from pbd_viewer.core.detection.verdicts import SeriesVerdict, SliceVerdict, Verdict
 from pbd_viewer.core.images.series import Series
 
-NOT_LOOKED_FOR = "Acute infarct and haemorrhage were not looked for."
 _BLANK = (EMPTY, Content.NO_BRAIN.value)
 """Every whole series has such slices, so they say nothing against it."""
 _LEAST_IN_SCOPE = 1 / 3
@@ -59,24 +58,6 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
         return SeriesVerdict(Verdict.PATHOLOGICAL, score, atrophy.FINDING, widest, tuple(notes))
     reason = f"Nothing was {'confirmed' if lone else 'found'} in {len(scores)} assessed slices. {NOT_CLEARED}"
     return SeriesVerdict(Verdict.NO_FINDING, score, reason, worst, tuple(notes))
-
-
-def summarise_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
-    """Pictures and volumes have no study, and so no `verdicts` to count."""
-    return f"{count_study(verdicts)} {NOT_LOOKED_FOR}" if verdicts else NOT_LOOKED_FOR
-
-
-def count_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
-    """One entry for each series of the study: None, or a pending verdict, for those still to be scored."""
-    counts = Counter(verdict and verdict.verdict for verdict in verdicts)
-    assessed = counts[Verdict.PATHOLOGICAL] + counts[Verdict.NO_FINDING]
-    parts = [f"{assessed} of {len(verdicts)} series assessed"]
-    if counts[Verdict.PATHOLOGICAL]:
-        parts.append(f"{counts[Verdict.PATHOLOGICAL]} pathological")
-    if counts[None]:
-        parts.append(f"{counts[None]} pending")
-    declined = " The series that were not assessed may show disease." * bool(counts[Verdict.NOT_ASSESSED])
-    return f"{', '.join(parts)}.{declined}"
 
 
 def _coverage(series: Series, verdicts: Sequence[SliceVerdict]) -> list[str]:

@@ -5,6 +5,7 @@ memory would stay with the window for good.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbd_viewer.core.apart import Phases, run_apart
+from pbd_viewer.core.detection.verdicts import SeriesVerdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.export.report.options import ReportOptions
 from pbd_viewer.core.images.series import Series
@@ -31,14 +33,20 @@ def send[T](errand: Errand[T], scored: ScoredSeries) -> tuple[T, str]:
     if reference is None:
         raise PbdError(f"The model {scored.card.title} has been removed or changed; choose a model again.")
     review, remark = readable_review(scored)
-    return run_apart(
-        partial(_arrive, errand, reference, scored.source, review), silent, lambda caption: None
-    ), remark
+    arrive = partial(_arrive, errand, reference, scored.source, scored.verdict, review)
+    return run_apart(arrive, silent, lambda caption: None), remark
 
 
-def _arrive[T](errand: Errand[T], reference: str, series: Series, review: Review | None, phases: Phases) -> T:
-    # A network cannot be sent to another process, but its verdicts are in the cache.
-    return errand(score_series(load_model(reference), series), review)
+def _arrive[T](
+    errand: Errand[T],
+    reference: str,
+    series: Series,
+    verdict: SeriesVerdict,
+    review: Review | None,
+    phases: Phases,
+) -> T:
+    # A network cannot be sent to another process, but its verdicts on the slices are in the cache.
+    return errand(replace(score_series(load_model(reference), series), verdict=verdict), review)
 
 
 def report(

@@ -36,8 +36,9 @@ class Gathering(ABC):
         note = f"{files} could not be read, so slices may be missing."
         for stack in self._stacks() if self._count else ():
             if len(stack.slices) > MOST_FRAMES:
+                reason, named = f"{TOO_MANY_FRAMES} ({len(stack.slices):,})", replace(stack, slices=())
                 for path in dict.fromkeys(slice.path for slice in stack.slices):
-                    yield Skipped(path, f"{TOO_MANY_FRAMES} ({len(stack.slices):,})", failed=True)
+                    yield Skipped(path, reason, failed=True, series=named if named.study_key else None)
             else:
                 yield replace(stack, notes=(*stack.notes, note)) if self.unreadable else stack
 

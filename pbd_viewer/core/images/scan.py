@@ -51,8 +51,6 @@ class _Scan:
         self._grown: dict[Hashable, Gathering] = {}
         self._in_folder: defaultdict[str, set[Gathering]] = defaultdict(set)
         self._failures: Counter[str] = Counter()
-        self._claimed: set[str] = set()
-        """The unreadable files whose series is known."""
 
     def run(self, progress: Progress) -> Iterator[Series | Skipped]:
         showing = counted = False
@@ -60,7 +58,7 @@ class _Scan:
         while item := self._queue.popleft() if self._queue else next(self._unwalked, None):
             for found in self._examine(item) if isinstance(item, Source) else [item]:
                 showing = showing or isinstance(found, Series)
-                if isinstance(found, Skipped) and found.failed and found.path not in self._claimed:
+                if isinstance(found, Skipped) and found.failed and not found.series:
                     self._failures[os.path.dirname(found.path)] += 1
                 yield found
             if self._previews and self._grown and time.monotonic() >= due:
@@ -96,12 +94,11 @@ class _Scan:
         except Exception as error:  # Damaged input makes readers raise anything.
             yield Skipped(source.path, cause(error), failed=not isinstance(error, NotAnImage))
 
-    def _list(self, source: Source, stream: IO[bytes], size: int) -> Iterable[Series]:
+    def _list(self, source: Source, stream: IO[bytes], size: int) -> Iterable[Series | Skipped]:
         # Each reader is imported when first needed, so that the first image waits for one alone.
         format = identify(stream, source.path)
         if format == "dicom":
-            self._list_dicom(source, stream, size)
-            return ()
+            return self._list_dicom(source, stream, size)
         if format == "zip":
             if source.archive:
                 raise Refused(
@@ -124,26 +121,30 @@ class _Scan:
         self._gathering(source, os.path.dirname(source.key), PictureGathering).add(series)
         return ()
 
-    def _list_dicom(self, source: Source, stream: IO[bytes], size: int) -> None:
-        from pbd_viewer.core.images.dicom import frames, header
+    def _list_dicom(self, source: Source, stream: IO[bytes], size: int) -> Iterable[Skipped]:
+        from pbd_viewer.core.images.dicom import elements, frames, header
 
+        contents = elements.read_elements(stream, size)
+        identity = frames.series_identity(source, contents.elements)
         try:
-            image = header.Header(stream, size)
+            image = header.Header(contents)
+            image.check_pixels()
+            if not source.archive:  # There, it would mean unpacking the pixels.
+                image.check_fragments(stream)
         except header.Directory as directory:
             absent = 0 if source.archive else self._follow_index(source.path, directory.files)
             raise (
                 NotAnImage(f"{directory}; {absent} of them cannot be found") if absent else directory
             ) from None
-        gathering = self._gathering(source, frames.series_identity(source, image), DicomGathering)
-        try:
-            image.check_pixels()
-            if not source.archive:  # There, it would mean unpacking the pixels.
-                image.check_fragments(stream)
-        except Refused:
-            gathering.unreadable += 1
-            self._claimed.add(source.path)
-            raise
-        gathering.add(frames.list_frames(source, image, self._done))
+        except Refused as refusal:
+            # A header that ends before this element may have ended before it named its series.
+            if "BitsAllocated" not in contents.elements:
+                raise
+            self._gathering(source, identity, DicomGathering).unreadable += 1
+            series = frames.series_named(contents.elements)
+            return (Skipped(source.path, cause(refusal), failed=True, series=series),)
+        self._gathering(source, identity, DicomGathering).add(frames.list_frames(source, image, self._done))
+        return ()
 
     def _follow_index(self, path: str, listed: list[list[str]]) -> int:
         """Open a DICOMDIR's files, unless its folder is being walked anyway, and count the absent."""

@@ -186,6 +186,8 @@ class Skipped:
     reason: str
     failed: bool
     """The file claims to be an image and cannot be read, as opposed to being something else."""
+    series: Series | None = field(default=None, compare=False, repr=False)
+    """What its DICOM header describes, if that much can be read. It has no slices."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,3 +199,11 @@ class Listing:
         """Every file that holds an image or claims to."""
         broken = {each.path for each in self.skipped if each.failed}
         return broken.union(*(each.files() for each in self.series))
+
+    def study_of(self, series: Series) -> Listing:
+        """The part that belongs to its study."""
+        study = series.study_key
+        return Listing(
+            tuple(each for each in self.series if study and each.study_key == study),
+            tuple(each for each in self.skipped if each.series and each.series.study_key == study),
+        )

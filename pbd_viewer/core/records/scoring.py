@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,12 +16,13 @@ from pbd_viewer import __version__
 from pbd_viewer.core.detection.assess import assess_image, scope_digest
 from pbd_viewer.core.detection.model import Model
 from pbd_viewer.core.detection.series import assess_series
+from pbd_viewer.core.detection.study import naming_the_rest
 from pbd_viewer.core.detection.verdicts import SeriesVerdict, SliceVerdict, Verdict
 from pbd_viewer.core.errors import PbdError, UnreadableFile
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.read import read_image, read_uncached
 from pbd_viewer.core.images.reformat import for_verdict
-from pbd_viewer.core.images.series import Series, Skipped, Slice
+from pbd_viewer.core.images.series import Listing, Series, Skipped, Slice
 from pbd_viewer.core.models.card import Card
 from pbd_viewer.core.progress import Progress, silent
 from pbd_viewer.core.records.cache import user_cache
@@ -77,6 +78,10 @@ class ScoredSeries:
     @property
     def readable(self) -> bool:
         return not all(verdict.unreadable for verdict in self.slices)
+
+    def among(self, listing: Listing) -> ScoredSeries:
+        """With a note on the other series of its study, for an export of this one alone."""
+        return replace(self, verdict=naming_the_rest(self.verdict, self.source, listing))
 
 
 def score_slice(model: Model, series: Series, index: int) -> SliceVerdict:

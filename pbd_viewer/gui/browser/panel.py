@@ -33,7 +33,7 @@ class Browser(QWidget):
         self.skipped: dict[str, Skipped] = {}
         self._scan = worker.channel("scan")
         self._unfinished: list[str] = []
-        self._added: dict[object, Series] = {}
+        self._added: dict[str, Series | Skipped] = {}
         self._choose_next = False
         self._place = ""
         """The picture that was in view before its folder was read anew."""
@@ -77,12 +77,28 @@ class Browser(QWidget):
             on_progress=self.progress.advance,
         )
 
-    def add(self, series: Series) -> None:
-        """List and view a series that was found elsewhere."""
-        if all(each.key != series.key for each in self.tree.all_series()):
-            self._added[series.key] = series
+    def study_summary(self, series: Series) -> str:
+        """Empty until there is a verdict to qualify."""
+        tree, study = self.tree, self.tree.study_of(series)
+        own = tree.badges.get(series.key)
+        if not any(each.key in tree.badges for each in study) and (own is None or own.score is None):
+            return ""
+        from pbd_viewer.core.detection.study import Studies, summarise_study
+
+        studies = Studies(self.skipped.values())
+        for each in study:
+            studies.add(each, tree.badges.get(each.key), tree.fingerprint_of(each))
+        return summarise_study(studies.verdicts(series))
+
+    def add(self, series: Series, found_among: Listing | None = None) -> None:
+        """List and view a series that was found elsewhere. The rest of its study comes with it."""
+        study = found_among.study_of(series) if found_among else Listing((), ())
+        listed = {each.key for each in self.tree.all_series()}
+        others = [each for each in study.series if each.key not in listed and each.key != series.key]
+        self._added |= {each.key: each for each in (series, *others) if each.key not in listed}
+        self._added |= {each.path: each for each in study.skipped}
         self._choose_next = True
-        self._receive([series])
+        self._receive([series, *others, *study.skipped])
 
     def replace(self, series: Series) -> None:
         """Take another form of a series that is listed."""

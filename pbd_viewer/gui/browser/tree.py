@@ -155,13 +155,8 @@ class SeriesTree(QTreeWidget):
     def update_row(self, series: Series) -> None:
         self.viewport().update(self.visualItemRect(self._series[series.key].item))
 
-    def study_verdicts(self, series: Series) -> list[SeriesVerdict | None]:
-        """One for each series of its study. Copies count once, and only their pixels can tell them."""
-        distinct: dict[object, SeriesVerdict | None] = {}
-        for each in self.study_of(series):
-            badge = self.badges.get(each.key)
-            distinct[(each.uid, self._series[each.key].fingerprint) if badge else each.key] = badge
-        return list(distinct.values())
+    def fingerprint_of(self, series: Series) -> str:
+        return self._series[series.key].fingerprint
 
     def visible_series(self) -> list[Series]:
         found, item = [], self.itemAt(1, 1)

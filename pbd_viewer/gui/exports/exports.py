@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from pbd_viewer.core.export.identity import BURNED_IN, DICOM_KEEPS_IDENTITY
 from pbd_viewer.core.export.report.options import ReportOptions
+from pbd_viewer.core.images.series import Listing
 from pbd_viewer.gui.actions import action
 from pbd_viewer.gui.dialogs import ask_file, ask_folder, confirm, explain
 from pbd_viewer.gui.exports import work
@@ -29,8 +30,10 @@ class Exports(QObject):
 
     status = Signal(str)
 
-    def __init__(self, worker: Worker, parent: QWidget) -> None:
+    def __init__(self, worker: Worker, parent: QWidget, listing: Callable[[], Listing]) -> None:
+        """`listing` gives all that is open."""
         super().__init__(parent)
+        self._listing = listing
         self._window = parent
         self._channel = worker.channel("exports")
         self.scored: ScoredSeries | None = None
@@ -82,7 +85,7 @@ class Exports(QObject):
         self._run("Writing DICOM objects…", lambda: work.save_dicom(scored, folder, overwrite), done)
 
     def _declare(self, text: str, ask: Callable[[ScoredSeries], object], *keys: str) -> QAction:
-        return action(self, text, lambda: self.scored and ask(self.scored), *keys)
+        return action(self, text, lambda: self.scored and ask(self.scored.among(self._listing())), *keys)
 
     def _run(self, doing: str, write: Callable[[], Any], done: Callable[[Any], object] | None = None) -> None:
         def failed(message: str) -> None:

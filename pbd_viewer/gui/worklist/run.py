@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
+from pbd_viewer.core.images.series import Listing
 from pbd_viewer.core.records.worklist import Entry, Pace, entry_of, unread_entry
 from pbd_viewer.gui.worker import Job, Worker
 
@@ -24,6 +25,7 @@ class Run(QObject):
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
+        self.listing = Listing((), ())
         self.active = False
         self.model_title = ""
         self._channel = worker.channel("worklist")
@@ -77,15 +79,15 @@ class Run(QObject):
         model = load_model(reference) if reference else load_model()
         listing = open_paths(paths, stack=stack, progress=progress)
         batch.extend(unread_entry(file) for file in listing.skipped if file.failed)
-        job.post(self._begin_scoring, model.card.title)
+        job.post(self._begin_scoring, model.card.title, listing)
         # Each busy thread competes with the window for the interpreter, so most cores are left alone.
         threads = 2 if (os.cpu_count() or 1) >= 4 else 1
         for scored in follow_moves(score_all(model, listing.series, progress, threads)):
             batch.extend([entry_of(scored)] if scored.readable else map(unread_entry, scored.unreadable))
         send()
 
-    def _begin_scoring(self, model_title: str) -> None:
-        self.model_title, self._pace = model_title, Pace()
+    def _begin_scoring(self, model_title: str, listing: Listing) -> None:
+        self.model_title, self.listing, self._pace = model_title, listing, Pace()
 
     def _add(self, batch: list[Entry]) -> None:
         self.entries.extend(batch)

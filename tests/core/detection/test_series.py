@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from pbd_viewer.core.detection.evidence import series_score
 from pbd_viewer.core.detection.scope import EMPTY, Content
-from pbd_viewer.core.detection.series import assess_series, summarise_study
-from pbd_viewer.core.detection.verdicts import SeriesVerdict, SliceVerdict, Verdict
+from pbd_viewer.core.detection.series import assess_series
+from pbd_viewer.core.detection.verdicts import SliceVerdict, Verdict
 from pbd_viewer.core.images.series import Series, Slice
 
 QUIET = 0.03
@@ -136,10 +136,3 @@ def test_unreadable_slices_and_the_readers_notes_stand_beside_the_verdict(judge)
         [*scored([QUIET] * 20), declined("cut short", unreadable=True)], notes=("2 are missing.",)
     )
     assert verdict.notes == ("1 of 21 slices could not be read.", "2 are missing.")
-
-
-def test_a_study_summary_counts_series_and_names_what_was_not_looked_for():
-    kinds = [Verdict.NO_FINDING] * 2 + [Verdict.NOT_ASSESSED] * 3
-    summary = summarise_study([*(SeriesVerdict(kind, None, "") for kind in kinds), None])
-    assert summary.startswith("2 of 6 series assessed, 1 pending.")
-    assert "Acute infarct and haemorrhage were not looked for" in summary

@@ -63,5 +63,10 @@ def write_exam(folder, spots=(), seed=0, count=6, **attributes):
     return folder
 
 
+def cut_short(*files):
+    for file in files:
+        file.write_bytes(file.read_bytes()[:-100])
+
+
 def scored_at(path, **options):
     return scoring.score_series(load_model(), only_series(path, **options))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QDialog, QFileDialog, 
 
 from pbd_viewer.core.export import errands
 from pbd_viewer.core.export.report.options import ReportOptions
+from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.gui.exports import work
 from pbd_viewer.gui.exports.exports import Exports
 from pbd_viewer.gui.exports.printing import print_pages
@@ -26,7 +27,7 @@ def window(qtbot):
 
 @pytest.fixture
 def exports(window, worker, tmp_path):
-    made = Exports(worker, window)
+    made = Exports(worker, window, lambda: open_paths([tmp_path]))
     made.set_subject(scored_at(write_exam(tmp_path / "exam", {2, 3}, BurnedInAnnotation="YES")), 5)
     return made
 
@@ -74,7 +75,7 @@ def test_the_report_dialog_warns_of_burned_in_text_and_starts_without_identity(
     choose(window, tmp_path / "mine")
     settle()
     ((subject, path, overwrite, options),) = asked
-    assert (subject, path, overwrite) == (scored, tmp_path / "mine.pdf", False)
+    assert (subject.source, path, overwrite) == (scored.source, tmp_path / "mine.pdf", False)
     assert (options.identity, options.burned_in, options.slice) == (False, False, 5)
 
 
@@ -92,6 +93,16 @@ def test_a_table_replaces_a_file_only_after_asking(exports, window, tmp_path, se
         held.append(json.loads(table.read_text()))
     assert held[0] == "mine"
     assert held[1]["series"][0]["score"] == exports.scored.verdict.score
+
+
+def test_an_export_of_one_series_says_that_its_study_has_more(exports, window, tmp_path, settle):
+    write_exam(tmp_path / "diffusion", seed=1)
+    (tmp_path / "out").mkdir()
+    exports.dicom.trigger()
+    click(window, "Choose folder")
+    choose(window, tmp_path / "out")
+    settle()
+    assert (tmp_path / "out" / "report-sr.dcm").read_bytes().count(b"The study has 1 more series") == 1
 
 
 def test_the_dicom_dialog_says_that_identity_is_kept_and_asks_before_replacing(

@@ -1,6 +1,7 @@
 import re
 import shutil
 
+import pytest
 from PySide6.QtCore import Qt
 
 from benchmarks.inputs import write_pictures, write_series
@@ -12,6 +13,7 @@ from pbd_viewer.core.models.card import Card
 from pbd_viewer.core.samples import HEALTHY_PHANTOM, LESION_PHANTOM
 from pbd_viewer.gui.review.card import CardDialog
 from pbd_viewer.gui.review.verdict_feed import take_nearest
+from tests.core.records.spots import cut_short
 
 Key = Qt.Key
 
@@ -100,6 +102,23 @@ def test_a_study_is_summed_up_with_what_was_not_looked_for(open_window, tmp_path
     app.until(lambda: len(app.tree.badges) == 2)
     assert "1 of 2 series assessed" in app.judge.panel.study.text()
     assert "infarct" in app.judge.panel.study.text()
+
+
+@pytest.mark.parametrize("from_worklist", [False, True])
+def test_a_study_counts_its_unread_series_wherever_it_was_opened(open_window, tmp_path, from_worklist):
+    write_series(tmp_path / "a", 3)
+    write_series(tmp_path / "b", 3, seed=1, Modality="CT")
+    cut_short(*write_series(tmp_path / "c", 3, seed=2).iterdir())
+    app = open_window(*[tmp_path] * (not from_worklist))
+    if from_worklist:
+        write_series(tmp_path / "d", 1, seed=3, Modality="CT", PatientID="another")
+        worklist = app.window.wiring.worklist.content()
+        worklist.classify([tmp_path])
+        app.settle()
+        worklist.open_next()
+    app.until(lambda: len(app.tree.badges) == 2)
+    assert app.judge.panel.study.text().startswith("1 of 3 series assessed. The series that were not")
+    assert (app.tree.series_count, app.viewer.source.modality) == (2, "MR")
 
 
 def test_a_picture_has_no_study_but_still_names_what_was_not_looked_for(open_window, tmp_path):

@@ -4,6 +4,7 @@ import highdicom as hd
 import numpy as np
 from pydicom import Dataset
 
+from pbd_viewer.core.detection.study import cautions
 from pbd_viewer.core.export.dicom.source import RESEARCH, Source, new_series
 from pbd_viewer.core.export.figure import drawing
 from pbd_viewer.core.export.report.page import Page, Style
@@ -12,7 +13,7 @@ from pbd_viewer.core.export.wording import joined, percent
 from pbd_viewer.core.images.orientation import edge_letters
 from pbd_viewer.core.records.scoring import ScoredSeries
 
-_SIDE, _FOOT, _DPI = 384, 96, 144
+_SIDE, _FOOT, _DPI = 384, 120, 144
 _TEXT = Style(8, "white")
 
 
@@ -50,6 +51,6 @@ def _picture(scored: ScoredSeries) -> np.ndarray:
         page.paragraph(
             joined(scored.outcome.words, percent(scored.verdict.score)), Style(13, "white", "bold")
         )
-        page.paragraph(" ".join((scored.verdict.reason, *scored.verdict.notes)), _TEXT, lines=4)
+        page.paragraph(" ".join((scored.verdict.reason, *cautions(scored.verdict))), _TEXT, lines=6)
         page.text(page.left, page.bottom - 8, RESEARCH, _TEXT.coloured(OUTLINE))
         return page.pixels(_DPI)

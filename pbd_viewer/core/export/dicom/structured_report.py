@@ -13,6 +13,7 @@ from pydicom.uid import MRImageStorage
 
 from pbd_viewer import __version__
 from pbd_viewer.core.detection.contours import regions_above
+from pbd_viewer.core.detection.study import cautions
 from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.export.dicom.segmentation import LESION
 from pbd_viewer.core.export.dicom.source import PRODUCT, RESEARCH, Reference, Source, new_series
@@ -117,7 +118,7 @@ def _statements(scored: ScoredSeries, review: Review | None) -> sr.ContainerCont
     texts = [
         (codes.DCM.Comment, RESEARCH),
         (codes.DCM.Finding, f"{scored.outcome.words}. {scored.verdict.reason}"),
-        *((codes.DCM.Comment, note) for note in scored.verdict.notes),
+        *((codes.DCM.Comment, note) for note in cautions(scored.verdict)),
         (codes.DCM.Comment, f"{card.title}: {card.record}"),
     ]
     if review:

@@ -1,7 +1,7 @@
 """The report's first page: the verdict, the key slices, the scores and the reader's view."""
 
 from pbd_viewer import DISCLAIMER
-from pbd_viewer.core.detection.series import NOT_LOOKED_FOR
+from pbd_viewer.core.detection.study import cautions
 from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.export import wording
 from pbd_viewer.core.export.identity import BURNED_IN, series_title, without_identity
@@ -74,11 +74,7 @@ def _verdict(page: Page, scored: ScoredSeries) -> None:
         page.text(x + width, top + 9, f"{name} {percent(verdict.score)}", Style(11, weight="bold"), "right")
         page.text(x + width, top + 23, f"flagged from {percent(scored.card.threshold)}", SMALL, "right")
     y = page.block(x, top + 38, width, verdict.reason, Style(10), 4)
-    if scored.outcome is Verdict.NOT_ASSESSED:
-        limit = "The model says nothing about these images. They may show disease."
-    else:
-        limit = NOT_LOOKED_FOR
-    y = page.block(x, y + 3, width, "\n".join((*verdict.notes, limit)), BODY, 8)
+    y = page.block(x, y + 3, width, "\n".join(cautions(verdict)), BODY, 8)
     if verdict.score is not None:
         y = page.block(x, y + 4, width, f"{scored.card.title}: {scored.card.record}", SMALL, 3)
     page.box(page.left, top, page.width, y + 8 - top, color=_TINTS[scored.outcome], linewidth=0)

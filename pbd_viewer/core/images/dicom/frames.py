@@ -40,13 +40,18 @@ class Frame(NamedTuple):
         return f"{self.slice.source.key}#{self.slice.frame}"
 
 
-def series_identity(source: Source, header: Header) -> tuple[object, ...]:
+def series_identity(source: Source, elements: Elements) -> tuple[object, ...]:
     """Equal for the files of one series. The UID alone will not do: anonymisers repeat it or remove it."""
-    get = header.elements.get
+    get = elements.get
     identity = *[get(keyword, b"").strip(b"\0 ") for keyword in _IDENTITY], number(get("SeriesNumber"))
     if identity[_IDENTITY.index("SeriesInstanceUID")]:
         return identity
     return *identity, os.path.dirname(source.path), get("SeriesDescription")
+
+
+def series_named(elements: Elements) -> Series:
+    """The series of a file whose frames cannot be listed."""
+    return _template(tuple(map(elements.get, _DESCRIBING)), None, None)
 
 
 def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:

@@ -11,7 +11,6 @@ from pbd_viewer.core.images.dicom.elements import (
     UNDEFINED,
     Contents,
     Elements,
-    read_elements,
     walk_fragments,
 )
 from pbd_viewer.core.images.dicom.values import code, number, numbers
@@ -35,8 +34,8 @@ class Directory(NotAnImage):
 class Header:
     """The header of a file that holds pixels, within the limits. Anything else is refused."""
 
-    def __init__(self, stream: IO[bytes], size: int) -> None:
-        self.contents = contents = read_elements(stream, size)
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
         self.elements = contents.elements
         self.order = ">" if contents.syntax == EXPLICIT_BIG else "<"
         self.rows, self.columns = self.short("Rows"), self.short("Columns")

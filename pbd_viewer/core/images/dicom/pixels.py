@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pbd_viewer.core.images.cache import Cache
-from pbd_viewer.core.images.dicom.elements import Elements
+from pbd_viewer.core.images.dicom.elements import Elements, read_elements
 from pbd_viewer.core.images.dicom.header import Header, geometry_of, spacing_of
 from pbd_viewer.core.images.dicom.values import code, number, numbers
 from pbd_viewer.core.images.image import Image, Window, from_rgb, rescaled
@@ -26,7 +26,7 @@ def read_dicom(source: Source, version: Stamp, stream: IO[bytes], size: int, fra
     # The header of an enhanced file describes every frame; parsing it for each would take quadratic time.
     header = _headers.fetch(
         (source, version),
-        lambda: Header(stream, size),
+        lambda: Header(read_elements(stream, size)),
         lambda header: 65536 + header.pixels.offset + len(header.contents.inflated or b""),
     )
     header.check_pixels()
