@@ -60,7 +60,7 @@ def features(studies: Studies) -> Iterator[Row]:
         ("validate", ["--json"], cohorts, lambda path: validate(read_cohort(path))),
         (
             "train",
-            ["--no-validate", "-o", out / "a.pbdmodel", "--overwrite"],
+            ["-o", out / "a.pbdmodel", "--overwrite"],
             cohorts,
             lambda path: train(read_cohort(path)),
         ),
