@@ -103,6 +103,7 @@ def _named(listing: Listing, which: str) -> Series:
                 return series
     found = [series for series in listing.series if series.uid == which]
     if len(found) != 1:
+        problem = f"there is no series {which}" if not found else f"{len(found)} series have the UID {which}"
         count = sum(map(is_listed, listing.series))
-        raise WrongUsage(f"{len(found)} series have the UID {which}; give a number from 1 to {count}")
+        raise WrongUsage(f"{problem}; give a number from 1 to {count}, as `pbd inspect` counts them")
     return found[0]

@@ -6,7 +6,7 @@ from pbd_viewer.core.detection import atrophy
 from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE, Model
-from pbd_viewer.core.detection.scope import EMPTY, Content, header_objection, picture_objection
+from pbd_viewer.core.detection.scope import EMPTY, NEGATIVE, Content, header_objection, picture_objection
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
@@ -38,7 +38,10 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         return _declined(objection)
     if (view := view_of(image)) is None:
         return _declined(EMPTY)
-    seen = (model if isinstance(model, LesionModel) else shipped_model()).look_over(view)
+    guard = model if isinstance(model, LesionModel) else shipped_model()
+    seen = guard.look_over(view)
+    if guard.may_be_negative(view, seen, image):
+        return _declined(NEGATIVE)
     if seen.content is not Content.BRAIN:
         return _declined(seen.content.value)
     if not isinstance(model, LesionModel):
@@ -49,13 +52,13 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         seen.fluid if atrophy.is_telling(seen.height) else None, view.frame.height
     )
     wide = atrophy.shows_atrophy([fluid], model.settings.fluid_limits)
-    reasons = [describe(findings)] * (score >= model.card.threshold) + [atrophy.FINDING] * wide
+    reasons = [_describe(findings)] * (score >= model.card.threshold) + [atrophy.FINDING] * wide
     verdict = Verdict.PATHOLOGICAL if reasons else Verdict.NO_FINDING
     reason = " ".join(reasons) or f"No lesion was found on this slice. {NOT_CLEARED}"
     return SliceVerdict(verdict, score, reason, findings, height=seen.height, fluid=fluid, atrophy=wide)
 
 
-def describe(findings: tuple[Finding, ...]) -> str:
+def _describe(findings: tuple[Finding, ...]) -> str:
     if not findings:
         return "Suspected lesion at the edge of the image."
     largest = f"{findings[0].side}, {findings[0].size}"

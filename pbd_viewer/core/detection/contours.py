@@ -34,9 +34,14 @@ def regions_above(values: NDArray[Any], level: float) -> list[Region]:
     regions = []
     for points, offsets in zip(*filled, strict=True):
         rings = tuple(np.split(points, offsets[1:-1]))
-        x, y = rings[0].T
-        regions.append(Region(rings, abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2))
+        regions.append(Region(rings, area_within(rings[0])))
     return sorted(regions, key=lambda region: -region.area)
+
+
+def area_within(ring: NDArray[np.float64]) -> float:
+    """Of a polygon of (x, y), whose first point may be repeated at its end."""
+    x, y = (ring - ring[0]).T
+    return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
 
 
 @lru_cache(maxsize=32)

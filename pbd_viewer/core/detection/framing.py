@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image as Picture
 
 from pbd_viewer.core.detection.contours import regions_above
+from pbd_viewer.core.detection.furniture import is_furnished, lone_head
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.square import grey
 
@@ -25,11 +26,14 @@ _HEAD_WIDTHS = (0.68, 1.0)
 _LEAST_HEAD, _WIDEST_HEAD = 0.35, 0.85
 """A head's share of a noisy field of view. A shorter shape is the tip of the scalp, best seen as small."""
 _WHOLE_WIDTH = 0.93
+_LOOSE = 0.7
+"""A frame that holds furniture is given up for one with under this share of its area."""
 _SIDES = np.r_[:14, -14:0]
 """The columns that hold scalp, if the head is well framed."""
 _CORNER = 14
 _CORNERS = np.r_[12 : 12 + _CORNER, -12 - _CORNER : -12]
 """The rows and columns of four patches that lie outside a well-framed head."""
+_TIPS = np.r_[2:18:2, -18:-2:2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,11 @@ class View:
     head: Pixels
     frame: Frame
 
+    @property
+    def air(self) -> float:
+        """How bright the frame's corners are, where the middle of the head is 1."""
+        return float(np.median(self.head[np.ix_(_TIPS, _TIPS)]))
+
 
 def view_of(image: Image) -> View | None:
     """None for an empty image."""
@@ -78,6 +87,8 @@ def view_of(image: Image) -> View | None:
     inner = None if noise is None else find_head(values, aspect, above=noise)
     if inner and inner.height > _LEAST_HEAD * frame.height and inner.width < _WIDEST_HEAD * frame.width:
         frame, head = inner, cut_out(values, inner)
+    if inner := _among_furniture(values, aspect, frame):
+        frame, head = inner, cut_out(values, inner)
     whole = Frame(
         step * frame.left, step * frame.top, step * frame.right, step * frame.bottom, frame.background
     )
@@ -89,10 +100,7 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf)
 
     The shape is brighter than the air, and than `above`.
     """
-    rows, columns = values.shape
-    shrink = max(1.0, max(rows, columns) / _THUMBNAIL)
-    size = max(2, round(columns / shrink)), max(2, round(rows / shrink))
-    small = np.asarray(Picture.fromarray(values).resize(size, Picture.Resampling.BOX))
+    small, scale = _thumbnail(values, _THUMBNAIL)
     x, y, small = _without_borders(small)
     background, bright = _quantiles(small, 0.04, 0.98)
     if min(small.shape) < 4 or bright <= background:
@@ -105,7 +113,6 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf)
     if not regions:
         return None
     points = np.concatenate([r.rings[0] for r in regions if r.area >= 0.2 * regions[0].area])
-    scale = np.array([columns / size[0], rows / size[1]])
     low, high = (
         (points.min(axis=0) + np.array([x, y])) * scale,
         (points.max(axis=0) + np.array([x, y])) * scale,
@@ -116,6 +123,41 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf)
     return Frame(
         centre_x - width / 2, centre_y - height / 2, centre_x + width / 2, centre_y + height / 2, background
     )
+
+
+def _thumbnail(values: Pixels, longest: int) -> tuple[Pixels, NDArray[np.float64]]:
+    """Also gives the width and height of its pixels."""
+    rows, columns = values.shape
+    shrink = max(1.0, max(rows, columns) / longest)
+    size = max(2, round(columns / shrink)), max(2, round(rows / shrink))
+    small = np.asarray(Picture.fromarray(values).resize(size, Picture.Resampling.BOX))
+    return small, np.array([columns / size[0], rows / size[1]])
+
+
+def _tones(values: Pixels) -> tuple[Pixels, float, float]:
+    """From 0 for the air to 1 for the brightest parts. Also gives the air's value, and the span."""
+    dark, bright = _quantiles(values, 0.02, 0.99)
+    span = bright - dark or 1
+    return (values - np.float32(dark)) / np.float32(span), dark, span
+
+
+def _among_furniture(values: Pixels, aspect: float, frame: Frame) -> Frame | None:
+    """The head's own frame, if `frame` has closed round a whole screenshot, slide or hazy photograph."""
+    step = 1 + int(frame.width) // _THUMBNAIL
+    left, top = max(int(frame.left), 0), max(int(frame.top), 0)
+    framed = values[top : int(frame.bottom) + 1 : step, left : int(frame.right) + 1 : step]
+    if min(framed.shape) < 16 or not is_furnished(_tones(framed)[0]):
+        return None
+    small, scale = _thumbnail(values, 2 * _THUMBNAIL)
+    tones, dark, span = _tones(small)
+    if (found := lone_head(tones)) is None:
+        return None
+    box, level = found
+    (left, top), (right, bottom) = np.maximum(box * scale, 0).astype(int).tolist()
+    inner = find_head(np.ascontiguousarray(values[top:bottom, left:right]), aspect, dark + level * span)
+    if inner is None or inner.width * inner.height > _LOOSE * frame.width * frame.height:
+        return None
+    return Frame(inner.left + left, inner.top + top, inner.right + left, inner.bottom + top, inner.background)
 
 
 def _noise_in_corners(head: Pixels, frame: Frame) -> float | None:

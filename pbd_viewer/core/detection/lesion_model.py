@@ -12,7 +12,7 @@ from pbd_viewer.core.detection.findings import outline
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels, View, view_of
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
-from pbd_viewer.core.detection.survey import Survey, halved, survey
+from pbd_viewer.core.detection.survey import Survey, gain_by_inverting, halved, survey
 from pbd_viewer.core.detection.verdicts import Finding
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
@@ -23,6 +23,8 @@ _PLAINLY_QUIET = 0.25
 """Below this score the mirror image is not asked for a second opinion, which halves most slices' cost."""
 _GROSS = 0.99
 """The score of a mass that nobody could overlook."""
+_DOUBTFUL_GAINS = (-0.3, 1.0)
+"""Between these, inverting does not tell a negative from a head that was cut out onto white paper."""
 _TOLERANCE = 0.15
 """Of the test vector. Processors round 8-bit arithmetic in slightly different ways."""
 
@@ -76,9 +78,14 @@ class LesionModel:
     def look_over(self, view: View) -> Survey:
         """A gross lesion makes a brain look unlike any other, so it settles a doubt about the scope."""
         seen = survey(self.survey, view.head, self.settings.least_brain)
-        if seen.content is not Content.BRAIN and seen.maybe_brain and self._read(view, seen)[1][0] >= _GROSS:
+        if seen.content is not Content.BRAIN and seen.maybe_brain and self._is_gross(view, seen):
             return replace(seen, content=Content.BRAIN)
         return seen
+
+    def may_be_negative(self, view: View, seen: Survey, image: Image) -> bool:
+        """A negative hides its lesions, so a doubt counts against a picture that shows no gross one."""
+        gain = gain_by_inverting(self.survey, view, image)
+        return gain > _DOUBTFUL_GAINS[1] or (gain > _DOUBTFUL_GAINS[0] and not self._is_gross(view, seen))
 
     def embedding(self, image: Image) -> NDArray[np.float32]:
         """The lesion network's 256 deepest features, averaged over the head."""
@@ -94,7 +101,10 @@ class LesionModel:
             return float(scores.max()), ()
         # A faint lesion that sets off the verdict is outlined too, a little below its own peak.
         levels = np.minimum(peaks(maps) - 1, 0).astype(np.float32)[:, None, None]
-        return float(scores.max()), outline((maps - levels)[flagged].max(axis=0), view.frame, image)
+        return float(scores.max()), outline((maps - levels)[flagged].max(axis=0), view, image)
+
+    def _is_gross(self, view: View, seen: Survey) -> bool:
+        return bool(self._read(view, seen)[1][0] >= _GROSS)
 
     def _read(self, view: View, seen: Survey) -> tuple[Pixels, NDArray[np.float64]]:
         """The maps and the scores of masses and of plaques."""

@@ -25,6 +25,7 @@ class Content(Enum):
 
 
 EMPTY = "This slice is empty."
+NEGATIVE = "This may be a negative, since the air round the head is bright. Open a copy with dark air."
 _SMALLEST = 48
 _COLOURED_SHARE = 0.12
 _MODALITIES = {

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from pbd_viewer.core.detection import atrophy
-from pbd_viewer.core.detection.assess import NOT_CLEARED, describe
+from pbd_viewer.core.detection.assess import NOT_CLEARED
+from pbd_viewer.core.detection.contours import area_within
 from pbd_viewer.core.detection.evidence import series_score
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import Model
@@ -14,7 +17,11 @@ from pbd_viewer.core.images.series import Series
 
 _BLANK = (EMPTY, Content.NO_BRAIN.value)
 """Every whole series has such slices, so they say nothing against it."""
+_MAYBE_MISFRAMED = (Content.OTHER_PLANE.value, Content.OTHER_PART.value, Content.NOT_A_SCAN.value)
+_CROP = "If this is a screenshot or holds several slices, crop it to one axial slice."
+_NO_LESION = "The score is for lesions alone. The widening is judged over all the slices together."
 _LEAST_IN_SCOPE = 1 / 3
+_CONVINCING = 0.9
 _WHOLE_BRAIN_MM = 100
 _LOW, _HIGH = 0.3, 0.85
 """A whole series has a slice below the first height and one above the second."""
@@ -31,16 +38,18 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
 
     declined = [v.reason for v in done if v.score is None]
     foreign = [v.reason for v in done if v.score is None and v.reason not in _BLANK and not v.unreadable]
+    flagged = [index for index in scores if scores[index] >= model.card.threshold]
     if worst is None or len(scores) < _LEAST_IN_SCOPE * (len(scores) + len(foreign)):
-        reasons = Counter(foreign or declined or [EMPTY])
-        return SeriesVerdict(Verdict.NOT_ASSESSED, None, reasons.most_common(1)[0][0], None, series.notes)
+        reason = Counter(foreign or declined or [EMPTY]).most_common(1)[0][0]
+        notes = [_lone_slices(flagged, "among slices that could not be assessed")] if flagged else []
+        notes += [_CROP] * (series.format == "picture" and reason in _MAYBE_MISFRAMED)
+        return SeriesVerdict(Verdict.NOT_ASSESSED, None, reason, None, (*notes, *series.notes))
 
     score = series_score(list(scores.values()))
     notes = [*_coverage(series, done), *_gaps(done, len(foreign)), *series.notes]
     if len(done) == 1:
         return SeriesVerdict(done[0].verdict, score, done[0].reason, worst, tuple(notes))
 
-    flagged = [index for index in scores if scores[index] >= model.card.threshold]
     fluids = {index: v.fluid for index, v in enumerate(done) if v.fluid is not None}
     telling = [v.fluid for v in done if atrophy.is_telling(v.height)]
     wide = isinstance(model, LesionModel) and atrophy.shows_atrophy(telling, model.settings.fluid_limits)
@@ -48,16 +57,27 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
         reason = (
             f"{len(flagged)} of {len(scores)} assessed slices flagged; the strongest is slice {worst + 1}."
         )
-        if findings := done[worst].findings:
-            reason += f" {describe(findings)}"
+        reason += _largest_lesion(
+            done, [i for i in flagged if scores[i] >= min(score, scores[worst], _CONVINCING)]
+        )
         return SeriesVerdict(Verdict.PATHOLOGICAL, score, reason, worst, (*[atrophy.FINDING] * wide, *notes))
     if lone := [index for index, v in enumerate(done) if index in flagged or (v.atrophy and not wide)]:
-        notes.insert(0, _lone_slices(lone, "count as a lesion of the series" if wide else "flag the series"))
+        outcome = "count as a lesion of the series" if wide else "flag the series"
+        notes.insert(0, _lone_slices(lone, f"too weakly to {outcome}"))
     if wide:
         widest = max(fluids, key=lambda index: fluids[index])
-        return SeriesVerdict(Verdict.PATHOLOGICAL, score, atrophy.FINDING, widest, tuple(notes))
+        return SeriesVerdict(Verdict.PATHOLOGICAL, score, atrophy.FINDING, widest, (*notes, _NO_LESION))
     reason = f"Nothing was {'confirmed' if lone else 'found'} in {len(scores)} assessed slices. {NOT_CLEARED}"
     return SeriesVerdict(Verdict.NO_FINDING, score, reason, worst, tuple(notes))
+
+
+def _largest_lesion(verdicts: Sequence[SliceVerdict], convincing: Sequence[int]) -> str:
+    """The slice that scores highest is often not the one on which the lesion is widest."""
+    outlined = {index: verdicts[index].findings[0] for index in convincing if verdicts[index].findings}
+    if not outlined:
+        return ""
+    index, largest = max(outlined.items(), key=lambda pair: area_within(np.array(pair[1].outlines[0])))
+    return f" Largest suspected lesion: {largest.side}, {largest.size}, on slice {index + 1}."
 
 
 def _coverage(series: Series, verdicts: Sequence[SliceVerdict]) -> list[str]:
@@ -87,8 +107,8 @@ def _gaps(verdicts: Sequence[SliceVerdict], foreign: int) -> list[str]:
     return notes
 
 
-def _lone_slices(indices: Sequence[int], outcome: str) -> str:
+def _lone_slices(indices: Sequence[int], how: str) -> str:
     numbers = ", ".join(str(index + 1) for index in indices[:8]) + ", …" * (len(indices) > 8)
     if len(indices) == 1:
-        return f"Slice {numbers} is flagged on its own, too weakly to {outcome}. Look at it."
-    return f"Slices {numbers} are flagged on their own, too weakly to {outcome}. Look at them."
+        return f"Slice {numbers} is flagged on its own, {how}. Look at it."
+    return f"Slices {numbers} are flagged on their own, {how}. Look at them."

@@ -64,5 +64,5 @@ def naming_the_rest(verdict: SeriesVerdict, series: Series, listing: Listing) ->
 def cautions(verdict: SeriesVerdict) -> tuple[str, ...]:
     """What stands under a verdict wherever it is read without the program."""
     if verdict.verdict is Verdict.NOT_ASSESSED:
-        return *verdict.notes, "The model says nothing about these images. They may show disease."
+        return *verdict.notes, "The model gives no verdict on these images. They may show disease."
     return *verdict.notes, NOT_LOOKED_FOR

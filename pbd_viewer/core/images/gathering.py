@@ -1,9 +1,11 @@
 """Series that are spread over many files, and grow while a scan runs."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pbd_viewer.core.images.refusal import MOST_FRAMES, TOO_MANY_FRAMES
@@ -12,6 +14,9 @@ from pbd_viewer.core.images.walk import natural_order
 
 if TYPE_CHECKING:
     from pbd_viewer.core.images.dicom.frames import Frame
+
+
+_NUMBERED = re.compile(r"(.*?)([0-9]+)([^0-9]*)")
 
 
 class Gathering(ABC):
@@ -78,4 +83,17 @@ class PictureGathering(Gathering):
         folder = os.path.dirname(pictures[0].slices[0].path) or os.curdir
         slices = tuple(slice for picture in pictures for slice in picture.slices)
         name = os.path.basename(os.path.abspath(folder))
-        return [replace(pictures[0], key=self._key, uid=folder, description=name, slices=slices)]
+        notes = _numbering_notes([picture.description for picture in pictures])
+        return [replace(pictures[0], key=self._key, uid=folder, description=name, slices=slices, notes=notes)]
+
+
+def _numbering_notes(names: list[str]) -> tuple[str, ...]:
+    """Pictures have no positions, so only a jump in the last number of their names can show a gap."""
+    parts = [found for name in names if (found := _NUMBERED.fullmatch(os.path.splitext(name)[0]))]
+    if len(parts) < max(len(names), 3) or len({found.group(1, 3) for found in parts}) > 1:
+        return ()
+    steps = [after - before for before, after in pairwise(int(found[2]) for found in parts)]
+    usual, widest = sorted(steps)[(len(steps) - 1) // 2], max(steps)
+    if widest < 2 * max(usual, 1):
+        return ()
+    return (f"Slices may be missing: the numbers of the files jump after file {steps.index(widest) + 1}.",)

@@ -77,6 +77,8 @@ class _Layout:
     @property
     def spacing(self) -> Spacing | None:
         height, width = self.zooms[self.axes[1]], self.zooms[self.axes[2]]
+        if self.affine is None and not int(self.header["xyzt_units"]) & 7 and set(self.zooms) == {1}:
+            return None  # What writers leave when they are given a bare array.
         return (height, width) if 1e-6 < height < 1e4 and 1e-6 < width < 1e4 else None
 
     def geometry(self, index: int) -> Geometry | None:

@@ -35,6 +35,8 @@ class Entry:
     date: str = ""
     description: str = ""
     unread: Skipped | None = None
+    qualified: bool = False
+    """Nothing was found, but slices are missing or were flagged on their own."""
 
     def opinion(self, reviews: Reviews) -> Opinion | None:
         review = reviews.get(self.fingerprint)
@@ -68,10 +70,13 @@ def location_of(series: Series) -> str:
 
 def entry_of(scored: ScoredSeries) -> Entry:
     series, verdict = scored.source, scored.verdict
+    # A narrow column cuts the end off, and the reason for no finding is always the same.
+    qualified = scored.outcome is Verdict.NO_FINDING and len(scored.slices) > 1 and bool(verdict.notes)
     return Entry(
         location=location_of(series),
         verdict=scored.outcome,
-        reason=" ".join((verdict.reason, *verdict.notes)),
+        reason=" ".join((*verdict.notes, verdict.reason) if qualified else (verdict.reason, *verdict.notes)),
+        qualified=qualified,
         series=series,
         score=verdict.score,
         worst_slice=scored.key_slice,

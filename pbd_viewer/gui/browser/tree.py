@@ -187,7 +187,10 @@ class SeriesTree(QTreeWidget):
             lines = [self.caption(node)]
             if node.kind == "series":
                 badge = self.badges.get(node.series.key)
-                lines += [node.series.slices[0].path if self.identity else "", badge.reason if badge else ""]
+                lines += [
+                    node.series.slices[0].path if self.identity else "",
+                    *((badge.reason, *badge.notes) if badge else ()),
+                ]
             QToolTip.showText(event.globalPos(), tooltip("\n".join(filter(None, lines))), self)
             return True
         return super().viewportEvent(event)

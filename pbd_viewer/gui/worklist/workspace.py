@@ -179,7 +179,12 @@ class WorklistWorkspace(Page):
             Column("Date", 88, lambda entry: date_words(entry.date) if self._identity else ""),
             Column("Series", 170, self._series_text),
             Column("Slices", 62, lambda entry: str(entry.slices or "")),
-            Column("Reason", 0, lambda entry: entry.reason),
+            Column(
+                "Reason",
+                0,
+                lambda entry: entry.reason,
+                lambda entry: theme.CAUTION if entry.qualified else theme.TEXT,
+            ),
             Column("Location", 190, self._location_text, lambda entry: theme.MUTED),
         ]
         self.ranked = RowTable("Assessed series", columns)

@@ -13,9 +13,11 @@ from PIL import ImageOps
 
 from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.masks import mask_of
+from pbd_viewer.core.detection.scope import NEGATIVE
 from pbd_viewer.core.detection.verdicts import SliceVerdict, Verdict
 from pbd_viewer.core.images.display import to_display
 from pbd_viewer.core.images.image import Image
+from tests.core.detection.screenshots import PLACE, screenshot
 
 
 def recompressed(picture):
@@ -62,6 +64,24 @@ def test_a_mirrored_picture_has_its_lesion_on_the_other_side(model, diseased):
     plain, mirrored = (assess_image(model, Image(v)) for v in (diseased.values, diseased.values[:, ::-1]))
     assert (plain.findings[0].side, mirrored.findings[0].side) == ("image right", "image left")
     assert mirrored.score == pytest.approx(plain.score, abs=0.01)
+
+
+def test_a_negative_is_declined_rather_than_cleared(model, healthy, diseased):
+    for image in (healthy, diseased):
+        assert assess_image(model, Image(255 - to_display(image))).reason == NEGATIVE
+
+
+def test_a_slice_in_a_screenshot_keeps_its_verdict_and_outline(model, healthy, diseased):
+    for image in (healthy, diseased):
+        picture = to_display(image)
+        before, after = (assess_image(model, Image(values)) for values in (picture, screenshot(picture)))
+        assert after.verdict is before.verdict
+    assert np.subtract(after.findings[0].box, before.findings[0].box) == pytest.approx([*PLACE] * 2, abs=3)
+
+
+def test_one_slice_of_a_screenshot_does_not_clear_the_slice_beside_it(model, healthy, diseased):
+    both = screenshot(to_display(healthy), beside=to_display(diseased)[::5, ::5].repeat(4, 0).repeat(4, 1))
+    assert assess_image(model, Image(both)).verdict is not Verdict.NO_FINDING
 
 
 def photograph():

@@ -6,6 +6,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS, view_of
 from pbd_viewer.core.images.image import Image
+from tests.core.detection.screenshots import PLACE, screenshot
 
 
 def oval(rows=240, columns=240):
@@ -16,6 +17,22 @@ def oval(rows=240, columns=240):
 
 def edges(frame):
     return frame.left, frame.top, frame.right, frame.bottom
+
+
+@pytest.mark.parametrize("tone", [40, 110, 240])
+def test_the_frame_finds_the_head_among_a_screenshots_furniture(tone):
+    frame = view_of(Image(screenshot(oval(), tone=tone))).frame
+    assert np.subtract(edges(frame), [*PLACE] * 2) == pytest.approx((40, 35, 180, 215), abs=5)
+
+
+def test_the_frame_leaves_out_the_haze_of_a_photographed_film():
+    haze = np.add.outer(np.arange(320), np.arange(320)) / 16
+    frame = view_of(Image(np.pad(oval(), 40) + haze)).frame
+    assert edges(frame) == pytest.approx((80, 75, 220, 255), abs=6)
+
+
+def test_two_slices_in_one_screenshot_are_framed_together():
+    assert view_of(Image(screenshot(oval(), beside=0.5 * oval()))).frame.width > 400
 
 
 def test_the_frame_hugs_the_head():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pbd_viewer.core.detection.evidence import series_score
 from pbd_viewer.core.detection.scope import EMPTY, Content
 from pbd_viewer.core.detection.series import assess_series
-from pbd_viewer.core.detection.verdicts import SliceVerdict, Verdict
+from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
 from pbd_viewer.core.images.series import Series, Slice
 
 QUIET = 0.03
@@ -108,6 +108,7 @@ def test_atrophy_flags_a_series_without_raising_its_lesion_score(judge):
     assert verdict.score < 0.1
     assert "sulci and ventricles" in verdict.reason
     assert "Age matters" in verdict.reason
+    assert "The score is for lesions alone" in verdict.notes[-1]
 
 
 def test_one_slice_mistaken_for_t2_does_not_give_a_series_atrophy(judge):
@@ -125,6 +126,32 @@ def test_a_few_slices_that_slip_past_the_scope_check_do_not_clear_a_diffusion_se
     verdict = judge(scored([QUIET] * 3) + [declined(Content.DIFFUSION.value)] * 20)
     assert (verdict.verdict, verdict.score) == (Verdict.NOT_ASSESSED, None)
     assert "diffusion" in verdict.reason
+
+
+def test_a_series_that_is_not_assessed_still_names_its_flagged_slices(judge):
+    verdict = judge([*scored([QUIET, 0.999]), *[declined(Content.OTHER_PLANE.value)] * 8])
+    assert verdict.verdict is Verdict.NOT_ASSESSED
+    assert verdict.notes[0].startswith("Slice 2 is flagged")
+
+
+def test_only_a_picture_is_told_to_crop(judge):
+    montage = [declined(Content.OTHER_PLANE.value)]
+    assert "crop it" in judge(montage, format="picture").notes[0]
+    assert judge(montage).notes == judge([declined(Content.CT.value)], format="picture").notes == ()
+
+
+def test_the_size_is_that_of_the_largest_convincing_outline(judge):
+    def square(side):
+        return (
+            Finding(
+                (0, 0, side, side), (((0, 0), (side, 0), (side, side), (0, side)),), "left", f"{side} mm"
+            ),
+        )
+
+    verdicts = scored([0.999, 0.99, 0.99, QUIET, 0.55])
+    for index, side in ((0, 10), (1, 30), (2, 20), (4, 50)):
+        verdicts[index] = replace(verdicts[index], findings=square(side))
+    assert judge(verdicts).reason.endswith("is slice 1. Largest suspected lesion: left, 30 mm, on slice 2.")
 
 
 def test_empty_slices_do_not_count_against_a_series(judge):

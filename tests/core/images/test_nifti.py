@@ -36,6 +36,14 @@ def test_both_versions_and_byte_orders_are_rescaled(tmp_path, kind, order):
     assert np.array_equal(voxels(only_series(tmp_path)), HEAD.T * 0.5 - 3)
 
 
+@pytest.mark.parametrize(("unit", "spacing"), [("unknown", None), ("mm", (1, 1))])
+def test_a_bare_array_has_no_spacing(tmp_path, unit, spacing):
+    image = nibabel.Nifti1Image(HEAD, None)
+    image.header.set_xyzt_units(unit)
+    image.to_filename(tmp_path / "a.nii")
+    assert only_series(tmp_path).slices[0].spacing_mm == spacing
+
+
 def test_a_volume_opens_inside_an_archive(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.write(write_nifti(tmp_path / "a.nii.gz", HEAD, THICK), "anat/a.nii.gz")

@@ -208,6 +208,23 @@ def test_pictures_are_series_of_their_own_unless_stacked_by_folder(tmp_path):
     assert [len(series.slices) for series in open_paths([tmp_path], stack=True).series] == [2, 1]
 
 
+@pytest.mark.parametrize(
+    ("names", "gap"),
+    [
+        ("t2_8 t2_9 t2_10 t2_25", True),
+        ("1 2 4", True),
+        ("s05 s10 s15", False),
+        ("a1 a2 b9", False),
+        ("a b c", False),
+    ],
+)
+def test_a_jump_in_the_numbers_of_stacked_pictures_is_noted(tmp_path, names, gap):
+    for name in names.split():
+        PIL.Image.fromarray(RAMP).save(tmp_path / f"{name}.png")
+    note = f"Slices may be missing: the numbers of the files jump after file {names.count(' ')}."
+    assert open_paths([tmp_path], stack=True).series[0].notes == (note,) * gap
+
+
 @pytest.mark.parametrize("copies", [False, True])
 def test_work_and_memory_grow_no_faster_than_the_files(tmp_path, copies):
     content = write_dicom(tmp_path / "first", z=1000.5).read_bytes()

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pbd_viewer.core.detection.verdicts import Verdict
-from pbd_viewer.core.records.worklist import Entry, Pace, Query, arrange
+from pbd_viewer.core.records.worklist import Entry, Pace, Query, arrange, entry_of
+from tests.core.records.spots import scored_at, spot_detector, write_exam  # noqa: F401
 
 PATHOLOGICAL, NO_FINDING, NOT_ASSESSED = Verdict
 ENTRIES = [
@@ -20,6 +21,14 @@ def ranked(**query):
 
 def test_every_pathological_series_ranks_above_every_other_whatever_its_score():
     assert ranked() == ["tumour", "atrophy", "near miss", "quiet"]
+
+
+def test_what_qualifies_no_finding_comes_first_in_its_row(tmp_path):
+    (write_exam(tmp_path) / "3").unlink()
+    scored = scored_at(tmp_path)
+    entry = entry_of(scored)
+    assert entry.qualified
+    assert entry.reason.index("1 slice is missing") < entry.reason.index(scored.verdict.reason)
 
 
 def test_sorting_and_filtering_ignore_letter_case():
