@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image as Picture
 
 from pbd_viewer.core.detection.contours import regions_above
-from pbd_viewer.core.detection.furniture import is_furnished, lone_head
+from pbd_viewer.core.detection.furniture import is_furnished, lone_head, without_paper
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.square import grey
 
@@ -34,6 +34,8 @@ _CORNER = 14
 _CORNERS = np.r_[12 : 12 + _CORNER, -12 - _CORNER : -12]
 """The rows and columns of four patches that lie outside a well-framed head."""
 _TIPS = np.r_[2:18:2, -18:-2:2]
+_BRIGHT_AIR = 0.5
+"""Of the head's mean brightness, in the tips of the frame's corners."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +63,8 @@ class View:
 
     head: Pixels
     frame: Frame
-
-    @property
-    def air(self) -> float:
-        """How bright the frame's corners are, where the middle of the head is 1."""
-        return float(np.median(self.head[np.ix_(_TIPS, _TIPS)]))
+    bright_air: bool = False
+    """The air round the head was bright in the image, as paper is and as a negative's is."""
 
 
 def view_of(image: Image) -> View | None:
@@ -78,6 +77,22 @@ def view_of(image: Image) -> View | None:
     values = np.ascontiguousarray(values, np.float32)
     height, width = image.pixel_shape
     aspect = min(max(width / height, 1 / 8), 8)
+    if (found := _framed(values, aspect)) is None:
+        return None
+    frame, cut = found
+    head, tips = standardise(cut), np.ix_(_TIPS, _TIPS)
+    bright = _quantiles(head[tips], 0.5)[0] > _BRIGHT_AIR
+    if bright and (cleared := without_paper(values, cut[tips])) is not None:
+        frame, cut = _framed(cleared, aspect) or found
+        head = standardise(cut)
+    whole = Frame(
+        step * frame.left, step * frame.top, step * frame.right, step * frame.bottom, frame.background
+    )
+    return View(head, whole, bright)
+
+
+def _framed(values: Pixels, aspect: float) -> tuple[Frame, Pixels] | None:
+    """The head's frame, and what it cuts out."""
     if (frame := find_head(values, aspect)) is None:
         return None
     head = cut_out(values, frame)
@@ -89,10 +104,7 @@ def view_of(image: Image) -> View | None:
         frame, head = inner, cut_out(values, inner)
     if inner := _among_furniture(values, aspect, frame):
         frame, head = inner, cut_out(values, inner)
-    whole = Frame(
-        step * frame.left, step * frame.top, step * frame.right, step * frame.bottom, frame.background
-    )
-    return View(standardise(head), whole)
+    return frame, head
 
 
 def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf) -> Frame | None:

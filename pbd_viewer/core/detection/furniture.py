@@ -1,4 +1,4 @@
-"""Finds the one slice among the flat furniture of a screenshot, a slide or a photograph of film."""
+"""The flat things round a slice: the furniture of a screenshot or a slide, haze on film, and paper."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ _LEVELS = (0.07, 0.15, 0.25, 0.35)
 _HAZY, _PAINTED = 0.015, 0.002
 """The most that neighbouring pixels differ by, in haze and in a drawn surface."""
 _FURNISHED = 0.04
+_PAPER = 0.06
+"""How far compression moves its tone, as a share of the picture's range."""
 _OVAL_FILLING = (0.68, 0.87)
 """The share of its box that a head fills. An ellipse fills 0.79."""
 _OVAL_WIDTHS = (0.6, 1.1)
@@ -45,6 +47,22 @@ def lone_head(tones: Tones) -> tuple[Corners, float] | None:
             box = np.array([low - _MARGIN * (high - low), high + _MARGIN * (high - low)])
             return None if _rest(tones, level, box) > _RIVAL * head.area else (box, level)
     return None
+
+
+def without_paper(values: NDArray[np.float32], samples: NDArray[np.float32]) -> NDArray[np.float32] | None:
+    """A cut-out head with dark air in place of its paper. None unless `samples` of that are of one tone."""
+    tone, tolerance = np.median(samples), _PAPER * np.ptp(values)
+    if np.mean(np.abs(samples - tone) < tolerance) < 0.7:
+        return None
+    toned = np.abs(values - tone) < tolerance
+    paper = np.zeros_like(toned)
+    # What can be reached in a straight line from an edge; a saturated lesion cannot.
+    for turns in range(4):
+        np.rot90(paper, turns)[:] |= np.logical_and.accumulate(np.rot90(toned, turns))
+    # The outline's pixels are part paper.
+    for turns in [*range(4)] * (1 + max(values.shape) // 300):
+        np.rot90(paper, turns)[1:] |= np.rot90(paper, turns)[:-1]
+    return np.where(paper, values.min(), values)
 
 
 def _rest(tones: Tones, level: float, box: Corners) -> float:

@@ -12,7 +12,6 @@ from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.images.image import Image
 
 _PLAINLY_BRAIN = 0.95
-_BRIGHT_AIR = 0.5
 _SURELY_T2 = 0.9
 _LITTLE_FLUID = 0.12
 """A share so far below any limit of atrophy that a second look would change nothing."""
@@ -55,10 +54,10 @@ def gain_by_inverting(network: Network, view: View, image: Image) -> float:
 
     Bright air is a negative's, or paper behind a cut-out head. Without it, the question does not arise.
     """
-    if view.air < _BRIGHT_AIR:
+    if not view.bright_air:
         return -np.inf
     opposite = view_of(replace(image, inverted=not image.inverted))
-    if opposite is None or opposite.air >= _BRIGHT_AIR:
+    if opposite is None or opposite.bright_air:
         return -np.inf
     heads = np.stack([halved(view.head), halved(opposite.head)])
     own, inverted = (logit(_belief(summary[:-2])) for summary in network.run(heads)[0])

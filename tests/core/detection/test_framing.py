@@ -31,6 +31,16 @@ def test_the_frame_leaves_out_the_haze_of_a_photographed_film():
     assert edges(frame) == pytest.approx((80, 75, 220, 255), abs=6)
 
 
+@pytest.mark.parametrize("paper", [190, 255])
+def test_paper_behind_a_cut_out_head_becomes_air_and_a_lesion_of_its_tone_stays(paper):
+    plain = oval()
+    plain[110:130, 90:110], plain[60:66, 90:130] = paper, 1
+    view = view_of(Image(np.where(plain > 0, plain, paper)))
+    assert view.bright_air
+    assert not view.head[:20, :20].any()
+    assert view.head.max() == pytest.approx(view_of(Image(plain)).head.max(), rel=0.1)
+
+
 def test_two_slices_in_one_screenshot_are_framed_together():
     assert view_of(Image(screenshot(oval(), beside=0.5 * oval()))).frame.width > 400
 
