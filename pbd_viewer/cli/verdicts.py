@@ -49,6 +49,7 @@ def one_verdict(
 ) -> tuple[ScoredSeries, list[Skipped]]:
     """The series that a command is to export, once its outputs have passed their checks."""
     from pbd_viewer.core.atomic import check_targets
+    from pbd_viewer.core.detection.study import Studies
     from pbd_viewer.core.images.inventory import is_listed
     from pbd_viewer.core.records.scoring import score_all
     from pbd_viewer.core.records.worklist import entry_of, suspicion
@@ -58,10 +59,14 @@ def one_verdict(
     check_targets(outputs, input_files(listing, model_name), overwrite=overwrite)
     candidates = listing.series if which is None or not listing.series else [_named(listing, which)]
     skipped = list(listing.skipped)
+    studies = Studies(skipped)
+    for series in listing.series:
+        studies.add(series)
     best, number, count = None, 0, 0
     with console.progress_bar("Classifying", "slice") as progress:
         for scored in score_all(model, candidates, progress):
             skipped += scored.unreadable
+            studies.add(scored.source, scored.verdict, scored.fingerprint)
             count += scored.readable or is_listed(scored.source)
             if scored.readable and (best is None or suspicion(entry_of(scored)) > suspicion(entry_of(best))):
                 best, number = scored, count
@@ -74,7 +79,7 @@ def one_verdict(
             f"{series_label(best.source)}. --series chooses another.",
             err=True,
         )
-    return best.among(listing), skipped
+    return best.among(studies.verdicts(best.source)), skipped
 
 
 def series_label(series: Series) -> str:

@@ -28,6 +28,10 @@ class _ShowsIdentity(Protocol):
     def set_identity_shown(self, shown: bool) -> None: ...
 
 
+def _content_of(page: QWidget) -> QWidget:
+    return page.content() if isinstance(page, Deferred) else page
+
+
 class Wiring(QObject):
     def __init__(self, window: Shell) -> None:
         """The window's Review must be finished."""
@@ -38,7 +42,7 @@ class Wiring(QObject):
         self._judge.choose_model(window.settings.get("model", ""))
         review.explorer.restore_state(window.settings.get("wavelets", {}))
         self._unloaded = ["cohort", "worklist", "compare"]
-        self.exports = Exports(window.worker, window, browser.listing)
+        self.exports = Exports(window.worker, window, browser.study_verdicts)
         self.compare = Deferred(self._build_compare)
         self.worklist = Deferred(self._build_worklist)
         self.cohort = Deferred(self._build_cohort)
@@ -70,6 +74,8 @@ class Wiring(QObject):
         browser.finished.connect(self._share_verdict)
         browser.finished.connect(self._show_page)
         browser.chosen.connect(self._show_page)
+        # After a click, the arrow keys move through the slices and not through the list.
+        browser.tree.clicked.connect(self._focus_page)
         opening.requested.connect(self._show_opened)
         window.tabs.currentChanged.connect(self._show_page)
         self._show_page()
@@ -127,7 +133,7 @@ class Wiring(QObject):
             tab
         ]
         if page is not window.pages.currentWidget():
-            content = page.content() if isinstance(page, Deferred) else page
+            content = _content_of(page)
             window.pages.setCurrentWidget(page)
             if not window.tabs.hasFocus():
                 content.setFocus()
@@ -136,6 +142,9 @@ class Wiring(QObject):
         self._tools.setVisible(page is window.review)
         self.menus.offer_review(page is window.review)
         self._offer_exports()
+
+    def _focus_page(self) -> None:
+        _content_of(self._window.pages.currentWidget()).setFocus()
 
     def _offer_exports(self) -> None:
         """Elsewhere, Review's series is out of sight, and a report would be taken for another's."""

@@ -1,19 +1,32 @@
 """The verdict on one slice, from any model, behind the scope check."""
 
+from dataclasses import replace
 from functools import cache
 
 from pbd_viewer.core.detection import atrophy
-from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE, Model
-from pbd_viewer.core.detection.scope import EMPTY, NEGATIVE, Content, header_objection, picture_objection
+from pbd_viewer.core.detection.scope import (
+    COLOURED,
+    EMPTY,
+    NEGATIVE,
+    SEVERAL,
+    Content,
+    header_objection,
+    is_coloured,
+    picture_objection,
+)
+from pbd_viewer.core.detection.survey import Survey
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
+from pbd_viewer.core.detection.view import View, view_of
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.models.file import read_model_file
 
 NOT_CLEARED = "That does not show that the brain is healthy."
+_LARGEST_THUMBNAIL = 0.27
+"""Of the main head's height."""
 
 
 @cache
@@ -36,7 +49,10 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
     """`series` lends its header to the scope check. Thread-safe."""
     if objection := (series and header_objection(series)) or picture_objection(image):
         return _declined(objection)
-    if (view := view_of(image)) is None:
+    view = view_of(image)
+    if is_coloured(image, view):
+        return _declined(COLOURED)
+    if view is None:
         return _declined(EMPTY)
     guard = model if isinstance(model, LesionModel) else shipped_model()
     seen = guard.look_over(view)
@@ -44,9 +60,20 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         return _declined(NEGATIVE)
     if seen.content is not Content.BRAIN:
         return _declined(seen.content.value)
-    if not isinstance(model, LesionModel):
-        return _opinion(model, image, seen.height)
+    verdict = (
+        _reading(model, view, seen, image)
+        if isinstance(model, LesionModel)
+        else _opinion(model, image, seen.height)
+    )
+    if not view.other_head:
+        return verdict
+    # A quiet slice must not clear the one beside it.
+    if verdict.verdict is Verdict.NO_FINDING and view.other_head > _LARGEST_THUMBNAIL:
+        return _declined(SEVERAL)
+    return replace(verdict, reason=f"{verdict.reason} Only the largest slice in the picture was assessed.")
 
+
+def _reading(model: LesionModel, view: View, seen: Survey, image: Image) -> SliceVerdict:
     score, findings = model.find(view, seen, image)
     fluid = atrophy.at_full_resolution(
         seen.fluid if atrophy.is_telling(seen.height) else None, view.frame.height

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image as Picture
 
 from pbd_viewer.core.detection.contours import Region, regions_above
-from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels, View
+from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels
 from pbd_viewer.core.detection.midline import Midline, find_midline
 from pbd_viewer.core.detection.verdicts import Finding
+from pbd_viewer.core.detection.view import View
 from pbd_viewer.core.images.image import Image
 
 _SMALLEST_AREA = 4

@@ -1,5 +1,7 @@
 """The flat things round a slice: the furniture of a screenshot or a slide, haze on film, and paper."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,6 +26,8 @@ _LEAST_HEAD = 0.3
 """Of the picture's shorter side. A shorter oval may be the tip of the scalp."""
 _RIVAL = 0.15
 """Of the head's area. Smaller pictures are thumbnails."""
+_THUMBNAIL = 0.15
+"""Of the head's height. A smaller oval may be a letter."""
 _MARGIN = 0.1
 """Room for a scalp that is too faint to belong to the oval."""
 
@@ -42,11 +46,19 @@ def lone_head(tones: Tones) -> tuple[Corners, float] | None:
     None if there is no oval, or if another picture might matter as much.
     """
     for level in _LEVELS:
-        if head := next((each for each in regions_above(tones, level) if _is_oval(each, tones.shape)), None):
+        if head := next(_ovals(tones, level, _LEAST_HEAD * min(tones.shape)), None):
             low, high = _corners(head)
             box = np.array([low - _MARGIN * (high - low), high + _MARGIN * (high - low)])
             return None if _rest(tones, level, box) > _RIVAL * head.area else (box, level)
     return None
+
+
+def tallest_other_head(tones: Tones, frame: Corners) -> float:
+    """The height of the tallest oval outside the frame, over the frame's."""
+    height = frame[1, 1] - frame[0, 1]
+    boxes = (_corners(oval) for level in _LEVELS[:2] for oval in _ovals(tones, level, _THUMBNAIL * height))
+    apart = (high[1] - low[1] for low, high in boxes if (high < frame[0]).any() or (low > frame[1]).any())
+    return float(max(apart, default=0) / height)
 
 
 def without_paper(values: NDArray[np.float32], samples: NDArray[np.float32]) -> NDArray[np.float32] | None:
@@ -87,14 +99,18 @@ def _corners(region: Region) -> Corners:
     return np.array([region.rings[0].min(axis=0), region.rings[0].max(axis=0)])
 
 
-def _is_oval(region: Region, shape: tuple[int, ...]) -> bool:
-    """And an island: what reaches the picture's edge may be haze or furniture that a head has joined."""
-    low, high = _corners(region)
-    width, height = high - low
-    return bool(
-        height > _LEAST_HEAD * min(shape)
-        and low.min() > 0
-        and (high < shape[::-1]).all()
-        and _OVAL_WIDTHS[0] < width / height < _OVAL_WIDTHS[1]
-        and _OVAL_FILLING[0] < region.area / (width * height) < _OVAL_FILLING[1]
-    )
+def _ovals(tones: Tones, level: float, least_height: float) -> Iterator[Region]:
+    """Largest first. What reaches the picture's edge may be haze or furniture that a head has joined."""
+    for region in regions_above(tones, level):
+        if region.area < _OVAL_WIDTHS[0] * _OVAL_FILLING[0] * least_height**2:
+            return
+        low, high = _corners(region)
+        width, height = high - low
+        if (
+            height > least_height
+            and low.min() > 0
+            and (high < tones.shape[::-1]).all()
+            and _OVAL_WIDTHS[0] < width / height < _OVAL_WIDTHS[1]
+            and _OVAL_FILLING[0] < region.area / (width * height) < _OVAL_FILLING[1]
+        ):
+            yield region

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from pbd_viewer.core.detection.atrophy import FluidLimits
 from pbd_viewer.core.detection.evidence import Calibration, peaks
 from pbd_viewer.core.detection.findings import outline
-from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels, View, view_of
+from pbd_viewer.core.detection.framing import COLUMNS, ROWS, Pixels
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.detection.survey import Survey, gain_by_inverting, halved, survey
 from pbd_viewer.core.detection.verdicts import Finding
+from pbd_viewer.core.detection.view import View, view_of
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.models.file import ModelFile
@@ -23,7 +24,7 @@ _PLAINLY_QUIET = 0.25
 """Below this score the mirror image is not asked for a second opinion, which halves most slices' cost."""
 _GROSS = 0.99
 """The score of a mass that nobody could overlook."""
-_DOUBTFUL_GAINS = (-0.3, 1.0)
+_DOUBTFUL_GAINS = (-0.5, 1.0)
 """Between these, inverting does not tell a negative from a head that was cut out onto white paper."""
 _TOLERANCE = 0.15
 """Of the test vector. Processors round 8-bit arithmetic in slightly different ways."""

@@ -5,6 +5,7 @@ from enum import Enum
 
 import numpy as np
 
+from pbd_viewer.core.detection.view import View
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.orientation import plane_of
 from pbd_viewer.core.images.series import Series
@@ -25,6 +26,8 @@ class Content(Enum):
 
 
 EMPTY = "This slice is empty."
+COLOURED = "This is a colour picture or map; only grey MR slices are assessed."
+SEVERAL = "This picture holds several slices; crop it to one."
 NEGATIVE = "This may be a negative, since the air round the head is bright. Open a copy with dark air."
 _SMALLEST = 48
 _COLOURED_SHARE = 0.12
@@ -87,15 +90,20 @@ def header_objection(series: Series) -> str | None:
 
 
 def picture_objection(image: Image) -> str | None:
-    """Why the size, the colours or the slice's own plane rule it out, if they do."""
+    """Why the size or the slice's own plane rule it out, if they do."""
     rows, columns = image.values.shape
     if (plane := plane_of(image.geometry)) in ("coronal", "sagittal"):
         return f"This is a {plane} image; only axial slices are assessed."
     if min(rows, columns) < _SMALLEST:
         return f"At {columns} × {rows} pixels this image is too small to judge."
-    if image.colour is not None and _coloured_share(image.colour) > _COLOURED_SHARE:
-        return "This is a colour picture or map; only grey MR slices are assessed."
     return None
+
+
+def is_coloured(image: Image, view: View | None) -> bool:
+    """The colour of a slide's background does not count, if the head on it is grey."""
+    if image.colour is None or _coloured_share(image.colour) <= _COLOURED_SHARE:
+        return False
+    return view is None or _coloured_share(image.colour[view.frame.pixels]) > _COLOURED_SHARE
 
 
 def _coloured_share(colour: np.ndarray) -> float:

@@ -57,10 +57,14 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
         reason = (
             f"{len(flagged)} of {len(scores)} assessed slices flagged; the strongest is slice {worst + 1}."
         )
-        reason += _largest_lesion(
-            done, [i for i in flagged if scores[i] >= min(score, scores[worst], _CONVINCING)]
+        least = min(score, scores[worst], _CONVINCING)
+        largest = _largest_lesion(done, [index for index in flagged if scores[index] >= least])
+        if largest is not None:
+            lesion = done[largest].findings[0]
+            reason += f" Largest suspected lesion: {lesion.side}, {lesion.size}, on slice {largest + 1}."
+        return SeriesVerdict(
+            Verdict.PATHOLOGICAL, score, reason, worst, (*[atrophy.FINDING] * wide, *notes), largest
         )
-        return SeriesVerdict(Verdict.PATHOLOGICAL, score, reason, worst, (*[atrophy.FINDING] * wide, *notes))
     if lone := [index for index, v in enumerate(done) if index in flagged or (v.atrophy and not wide)]:
         outcome = "count as a lesion of the series" if wide else "flag the series"
         notes.insert(0, _lone_slices(lone, f"too weakly to {outcome}"))
@@ -71,13 +75,12 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
     return SeriesVerdict(Verdict.NO_FINDING, score, reason, worst, tuple(notes))
 
 
-def _largest_lesion(verdicts: Sequence[SliceVerdict], convincing: Sequence[int]) -> str:
+def _largest_lesion(verdicts: Sequence[SliceVerdict], convincing: Sequence[int]) -> int | None:
     """The slice that scores highest is often not the one on which the lesion is widest."""
-    outlined = {index: verdicts[index].findings[0] for index in convincing if verdicts[index].findings}
-    if not outlined:
-        return ""
-    index, largest = max(outlined.items(), key=lambda pair: area_within(np.array(pair[1].outlines[0])))
-    return f" Largest suspected lesion: {largest.side}, {largest.size}, on slice {index + 1}."
+    outlined = (index for index in convincing if verdicts[index].findings)
+    return max(
+        outlined, key=lambda i: area_within(np.array(verdicts[i].findings[0].outlines[0])), default=None
+    )
 
 
 def _coverage(series: Series, verdicts: Sequence[SliceVerdict]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pbd_viewer.core.detection.verdicts import SeriesVerdict, Verdict
-from pbd_viewer.core.images.series import Listing, Series, Skipped
+from pbd_viewer.core.images.series import Series, Skipped
 
 NOT_LOOKED_FOR = "Acute infarct and haemorrhage were not looked for."
 _UNREAD = SeriesVerdict(Verdict.NOT_ASSESSED, None, "None of its files could be read.")
@@ -22,8 +22,9 @@ class Studies:
                 self._unread[file.series.study_key].add((file.series.uid, file.series.number))
 
     def add(self, series: Series, verdict: SeriesVerdict | None = None, fingerprint: str = "") -> None:
-        """Copies count once, and only their pixels can tell them."""
+        """Again, if need be, once it is scored. Copies count once, and only their pixels can tell them."""
         if study := series.study_key:
+            self._listed[study].pop(series.key, None)
             self._listed[study][(series.uid, fingerprint) if verdict else series.key] = verdict
             self._unread[study].discard((series.uid, series.number))
 
@@ -50,14 +51,20 @@ def count_study(verdicts: Sequence[SeriesVerdict | None]) -> str:
     return f"{', '.join(parts)}.{declined}"
 
 
-def naming_the_rest(verdict: SeriesVerdict, series: Series, listing: Listing) -> SeriesVerdict:
-    """For an export of one series, which must not seem to speak for its whole study."""
-    studies = Studies(listing.skipped)
-    for each in (series, *listing.series):
-        studies.add(each)
-    if (others := len(studies.verdicts(series)) - 1) < 1:
+def naming_the_rest(verdict: SeriesVerdict, study: Sequence[SeriesVerdict | None]) -> SeriesVerdict:
+    """For an export of one series, which must not seem to speak for its study. `study` includes it."""
+    if len(study) < 2:
         return verdict
-    note = f"The study has {others} more series, which this verdict does not cover."
+    note = f"The study has {len(study) - 1} more series, which this verdict does not cover."
+    counts = Counter(each.verdict for each in study if each)
+    counts[verdict.verdict] -= 1
+    if parts := [
+        f"{counts[kind]} {kind.words.lower()}"
+        for kind in (Verdict.PATHOLOGICAL, Verdict.NOT_ASSESSED)
+        if counts[kind] > 0
+    ]:
+        parts += [f"{pending} not scored"] if (pending := study.count(None)) else []
+        note += f" Among them: {', '.join(parts)}."
     return replace(verdict, notes=(*verdict.notes, note))
 
 

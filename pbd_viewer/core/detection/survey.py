@@ -6,9 +6,10 @@ import numpy as np
 
 from pbd_viewer.core.detection.atrophy import is_telling
 from pbd_viewer.core.detection.evidence import logistic, logit
-from pbd_viewer.core.detection.framing import Pixels, View, view_of
+from pbd_viewer.core.detection.framing import Pixels
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
+from pbd_viewer.core.detection.view import View, view_of
 from pbd_viewer.core.images.image import Image
 
 _PLAINLY_BRAIN = 0.95

@@ -59,3 +59,5 @@ class SeriesVerdict:
     """The index of the most suspicious slice."""
     notes: tuple[str, ...] = ()
     """Sentences that stand beside the verdict: atrophy, partial coverage, missing slices."""
+    largest_slice: int | None = None
+    """The index of the slice whose lesion the reason describes."""

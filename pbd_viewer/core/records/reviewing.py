@@ -31,9 +31,11 @@ class Reader:
         return bool(self._steps)
 
     def give(self, scored: ScoredSeries, opinion: Opinion) -> None:
-        """The opinion answers the verdict on screen, whichever model an earlier one answered."""
+        """The opinion answers the verdict on screen, unless the reader's view of that is this already."""
 
         def edit(review: Review) -> Review:
+            if review.opinion_on(scored.outcome) is opinion:
+                return review
             fresh = _blank(scored)
             marks = dict(enumerate(one.mark for one in review.slices))
             slices = tuple(replace(one, mark=marks.get(index)) for index, one in enumerate(fresh.slices))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from pbd_viewer.core.detection.verdicts import Verdict
 
@@ -76,6 +77,16 @@ class Review:
             self.opinion, "Unsure about"
         )
         return f"{verb} “{self.verdict.words}” ({self.model}) on {self.time[:10]}."
+
+    @property
+    def account(self) -> str:
+        """The sentence, and the slices of a series on which the reader sees disease."""
+        marked = [index + 1 for index, one in enumerate(self.slices) if one.shows_disease]
+        if self.conclusion is not Verdict.PATHOLOGICAL or not marked or len(self.slices) == 1:
+            return self.sentence
+        runs = [[n for _, n in run] for _, run in groupby(enumerate(marked), lambda pair: pair[1] - pair[0])]
+        named = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        return f"{self.sentence} Marked: slice{'s' * (len(marked) > 1)} {named}."
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from pbd_viewer.core.errors import PbdError, UnreadableFile
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.read import read_image, read_uncached
 from pbd_viewer.core.images.reformat import for_verdict
-from pbd_viewer.core.images.series import Listing, Series, Skipped, Slice
+from pbd_viewer.core.images.series import Series, Skipped, Slice
 from pbd_viewer.core.models.card import Card
 from pbd_viewer.core.progress import Progress, silent
 from pbd_viewer.core.records.cache import user_cache
@@ -79,9 +79,9 @@ class ScoredSeries:
     def readable(self) -> bool:
         return not all(verdict.unreadable for verdict in self.slices)
 
-    def among(self, listing: Listing) -> ScoredSeries:
+    def among(self, study: Sequence[SeriesVerdict | None]) -> ScoredSeries:
         """With a note on the other series of its study, for an export of this one alone."""
-        return replace(self, verdict=naming_the_rest(self.verdict, self.source, listing))
+        return replace(self, verdict=naming_the_rest(self.verdict, study))
 
 
 def score_slice(model: Model, series: Series, index: int) -> SliceVerdict:

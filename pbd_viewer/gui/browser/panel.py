@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
@@ -13,6 +14,9 @@ from pbd_viewer.gui.browser.tree import SeriesTree
 from pbd_viewer.gui.collector import set_aside
 from pbd_viewer.gui.widgets import ProgressRow, button, column, label
 from pbd_viewer.gui.worker import Job, Worker
+
+if TYPE_CHECKING:
+    from pbd_viewer.core.detection.verdicts import SeriesVerdict
 
 _BATCH = 250
 _BATCH_S = 0.1
@@ -83,12 +87,17 @@ class Browser(QWidget):
         own = tree.badges.get(series.key)
         if not any(each.key in tree.badges for each in study) and (own is None or own.score is None):
             return ""
-        from pbd_viewer.core.detection.study import Studies, summarise_study
+        from pbd_viewer.core.detection.study import summarise_study
+
+        return summarise_study(self.study_verdicts(series))
+
+    def study_verdicts(self, series: Series) -> list[SeriesVerdict | None]:
+        from pbd_viewer.core.detection.study import Studies
 
         studies = Studies(self.skipped.values())
-        for each in study:
-            studies.add(each, tree.badges.get(each.key), tree.fingerprint_of(each))
-        return summarise_study(studies.verdicts(series))
+        for each in self.tree.study_of(series):
+            studies.add(each, self.tree.badges.get(each.key), self.tree.fingerprint_of(each))
+        return studies.verdicts(series)
 
     def add(self, series: Series, found_among: Listing | None = None) -> None:
         """List and view a series that was found elsewhere. The rest of its study comes with it."""

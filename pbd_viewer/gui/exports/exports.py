@@ -1,6 +1,6 @@
 """The File menu's exports of the series on screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from pbd_viewer.core.export.identity import BURNED_IN, DICOM_KEEPS_IDENTITY
 from pbd_viewer.core.export.report.options import ReportOptions
-from pbd_viewer.core.images.series import Listing
+from pbd_viewer.core.images.series import Series
 from pbd_viewer.gui.actions import action
 from pbd_viewer.gui.dialogs import ask_file, ask_folder, confirm, explain
 from pbd_viewer.gui.exports import work
@@ -20,6 +20,7 @@ from pbd_viewer.gui.widgets import label, tell
 from pbd_viewer.gui.worker import Worker
 
 if TYPE_CHECKING:
+    from pbd_viewer.core.detection.verdicts import SeriesVerdict
     from pbd_viewer.core.records.scoring import ScoredSeries
 
 _DEFAULTS = ReportOptions()
@@ -30,10 +31,14 @@ class Exports(QObject):
 
     status = Signal(str)
 
-    def __init__(self, worker: Worker, parent: QWidget, listing: Callable[[], Listing]) -> None:
-        """`listing` gives all that is open."""
+    def __init__(
+        self,
+        worker: Worker,
+        parent: QWidget,
+        study_verdicts: Callable[[Series], Sequence[SeriesVerdict | None]],
+    ) -> None:
         super().__init__(parent)
-        self._listing = listing
+        self._study_verdicts = study_verdicts
         self._window = parent
         self._channel = worker.channel("exports")
         self.scored: ScoredSeries | None = None
@@ -85,7 +90,12 @@ class Exports(QObject):
         self._run("Writing DICOM objects…", lambda: work.save_dicom(scored, folder, overwrite), done)
 
     def _declare(self, text: str, ask: Callable[[ScoredSeries], object], *keys: str) -> QAction:
-        return action(self, text, lambda: self.scored and ask(self.scored.among(self._listing())), *keys)
+        return action(
+            self,
+            text,
+            lambda: self.scored and ask(self.scored.among(self._study_verdicts(self.scored.source))),
+            *keys,
+        )
 
     def _run(self, doing: str, write: Callable[[], Any], done: Callable[[Any], object] | None = None) -> None:
         def failed(message: str) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from pbd_viewer.core.detection.evidence import Calibration, peaks
-from pbd_viewer.core.detection.framing import view_of
 from pbd_viewer.core.detection.lesion_model import mirrored_maps
 from pbd_viewer.core.detection.network import Network
+from pbd_viewer.core.detection.view import view_of
 from pbd_viewer.training.detector.labelled import atlas_lesions
 from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
 

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from matplotlib import cbook
 from PIL import Image as Picture
-from PIL import ImageOps
+from PIL import ImageDraw, ImageOps
 
 from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.masks import mask_of
 from pbd_viewer.core.detection.scope import NEGATIVE
 from pbd_viewer.core.detection.verdicts import SliceVerdict, Verdict
 from pbd_viewer.core.images.display import to_display
-from pbd_viewer.core.images.image import Image
+from pbd_viewer.core.images.image import Image, from_rgb
 from tests.core.detection.screenshots import PLACE, screenshot
 
 
@@ -79,9 +79,20 @@ def test_a_slice_in_a_screenshot_keeps_its_verdict_and_outline(model, healthy, d
     assert np.subtract(after.findings[0].box, before.findings[0].box) == pytest.approx([*PLACE] * 2, abs=3)
 
 
-def test_one_slice_of_a_screenshot_does_not_clear_the_slice_beside_it(model, healthy, diseased):
-    both = screenshot(to_display(healthy), beside=to_display(diseased)[::5, ::5].repeat(4, 0).repeat(4, 1))
+@pytest.mark.parametrize("scale", [0.35, 0.5, 0.8])
+def test_one_slice_of_a_screenshot_does_not_clear_the_slice_beside_it(model, healthy, diseased, scale):
+    smaller = np.asarray(ImageOps.scale(Picture.fromarray(to_display(diseased)), scale))
+    both = screenshot(to_display(healthy), beside=smaller)
     assert assess_image(model, Image(both)).verdict is not Verdict.NO_FINDING
+
+
+@pytest.mark.parametrize("background", ["black", "navy"])
+def test_a_grey_slice_on_a_slide_is_assessed(model, diseased, background):
+    slide = Picture.new("RGB", (780, 460), background)
+    slide.paste(Picture.fromarray(to_display(diseased)), (420, 110))
+    ImageDraw.Draw(slide).multiline_text((30, 30), "Two weeks of headache\n" * 8, font_size=30, spacing=16)
+    (finding,) = assess_image(model, from_rgb(np.asarray(slide))).findings
+    assert 420 < finding.box[0] < finding.box[2] < 740
 
 
 def photograph():

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from matplotlib.path import Path as Polygon
 
 from pbd_viewer.core.detection.findings import outline
-from pbd_viewer.core.detection.framing import Frame, View
+from pbd_viewer.core.detection.framing import Frame
 from pbd_viewer.core.detection.masks import mask_of
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
+from pbd_viewer.core.detection.view import View
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.series import Geometry
 

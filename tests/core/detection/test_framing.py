@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from pbd_viewer.core.detection.framing import COLUMNS, ROWS, view_of
+from pbd_viewer.core.detection.framing import COLUMNS, ROWS
+from pbd_viewer.core.detection.view import view_of
 from pbd_viewer.core.images.image import Image
 from tests.core.detection.screenshots import PLACE, screenshot
 
@@ -39,6 +40,14 @@ def test_paper_behind_a_cut_out_head_becomes_air_and_a_lesion_of_its_tone_stays(
     assert view.bright_air
     assert not view.head[:20, :20].any()
     assert view.head.max() == pytest.approx(view_of(Image(plain)).head.max(), rel=0.1)
+
+
+@pytest.mark.parametrize("padding", [-200, -32768])
+def test_padding_outside_the_field_of_view_is_air(padding):
+    field = np.hypot(*np.ogrid[-1:1:240j, -1:1:240j]) < 1
+    assert np.allclose(
+        view_of(Image(np.where(field, oval(), padding))).head, view_of(Image(oval())).head, atol=1e-3
+    )
 
 
 def test_two_slices_in_one_screenshot_are_framed_together():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib import colormaps
 
-from pbd_viewer.core.detection.scope import header_objection, picture_objection
+from pbd_viewer.core.detection.scope import header_objection, is_coloured, picture_objection
 from pbd_viewer.core.images.image import Image, from_rgb
 from pbd_viewer.core.images.series import Acquisition, Geometry, Series
 
@@ -58,10 +58,10 @@ def test_a_slices_own_geometry_gives_its_plane():
 @pytest.mark.parametrize("name", ["jet", "hot", "viridis"])
 def test_colour_maps_are_declined(healthy, name):
     rgb = colormaps[name](healthy.values / healthy.values.max(), bytes=True)[..., :3]
-    assert "colour" in picture_objection(from_rgb(rgb))
+    assert is_coloured(from_rgb(rgb), None)
 
 
 def test_a_tint_and_a_red_arrow_do_not_make_a_colour_map(healthy):
     rgb = (healthy.values[..., None] / healthy.values.max() * (225, 235, 255)).astype(np.uint8)
     rgb[100:104, 60:120] = 255, 0, 0
-    assert picture_objection(from_rgb(rgb)) is None
+    assert not is_coloured(from_rgb(rgb), None)

@@ -152,6 +152,7 @@ def test_the_size_is_that_of_the_largest_convincing_outline(judge):
     for index, side in ((0, 10), (1, 30), (2, 20), (4, 50)):
         verdicts[index] = replace(verdicts[index], findings=square(side))
     assert judge(verdicts).reason.endswith("is slice 1. Largest suspected lesion: left, 30 mm, on slice 2.")
+    assert judge(verdicts).largest_slice == 1
 
 
 def test_empty_slices_do_not_count_against_a_series(judge):

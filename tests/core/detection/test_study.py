@@ -17,7 +17,11 @@ QUIET = SeriesVerdict(Verdict.NO_FINDING, 0.01, "", notes=("A gap.",))
 
 def others_named(folder):
     listing = open_paths([folder])
-    return naming_the_rest(QUIET, listing.series[0], listing).notes[1:]
+    studies = Studies(listing.skipped)
+    for series in listing.series:
+        studies.add(series)
+    studies.add(listing.series[0], QUIET)
+    return naming_the_rest(QUIET, studies.verdicts(listing.series[0])).notes[1:]
 
 
 def test_a_study_summary_counts_series_and_names_what_was_not_looked_for():
@@ -45,7 +49,19 @@ def test_a_series_of_headers_without_pixels_belongs_to_its_study(tmp_path):
     write_exam(tmp_path / "a")
     for file in write_exam(tmp_path / "b", seed=1).iterdir():
         file.write_bytes(file.read_bytes().partition(b"\xe0\x7f\x10\x00")[0])
-    assert others_named(tmp_path) == ("The study has 1 more series, which this verdict does not cover.",)
+    assert others_named(tmp_path) == (
+        "The study has 1 more series, which this verdict does not cover. Among them: 1 not assessed.",
+    )
+
+
+def test_an_export_counts_the_other_pathological_series_and_not_its_own():
+    flagged = SeriesVerdict(Verdict.PATHOLOGICAL, 0.9, "")
+    assert (
+        naming_the_rest(QUIET, [QUIET, flagged, None])
+        .notes[-1]
+        .endswith("them: 1 pathological, 1 not scored.")
+    )
+    assert naming_the_rest(flagged, [QUIET, flagged]).notes[-1].endswith("does not cover.")
 
 
 def test_another_patient_under_the_same_study_uid_is_no_part_of_the_study(tmp_path):

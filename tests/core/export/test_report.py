@@ -111,9 +111,10 @@ def test_an_installed_font_is_borrowed_only_for_what_the_shipped_one_lacks():
 
 def test_key_slices_show_separate_lesions_before_neighbours(tmp_path):
     scored = scored_at(write_exam(tmp_path, {4, 5, 6, 20, 21, 33}, count=36))
-    scored = replace(scored, verdict=replace(scored.verdict, worst_slice=5))
+    scored = replace(scored, verdict=replace(scored.verdict, worst_slice=5, largest_slice=5))
     assert key_slices(scored, 3) == [5, 20, 33]
     assert key_slices(scored, 3, wanted=[12]) == [5, 12, 20]
+    assert key_slices(replace(scored, verdict=replace(scored.verdict, largest_slice=6)), 3) == [5, 6, 20]
 
 
 @given(st.text("ab 山。\n", max_size=120))

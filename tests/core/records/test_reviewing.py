@@ -37,6 +37,25 @@ def test_steps_are_undone_in_turn_and_typing_as_a_whole(scored):
     assert review_of(scored) is None
 
 
+def test_repeating_a_view_under_another_model_keeps_the_marks_and_the_miss(tmp_path):
+    quiet, reader = scored_at(write_exam(tmp_path / "quiet")), Reader()
+    reader.give(quiet, DISAGREE)
+    reader.toggle_mark(quiet, 4)
+    before = review_of(quiet)
+    alarmed = scored_at(write_exam(tmp_path / "spotted", spots=range(6)))
+    reader.give(replace(quiet, slices=alarmed.slices, verdict=alarmed.verdict), AGREE)
+    assert review_of(quiet) == before
+
+
+def test_the_account_names_the_marked_slices(scored):
+    reader = Reader()
+    reader.give(scored, AGREE)
+    reader.toggle_mark(scored, 0)
+    assert review_of(scored).account.endswith("Marked: slices 1, 3 to 4.")
+    reader.give(scored, DISAGREE)
+    assert review_of(scored).account == review_of(scored).sentence
+
+
 def test_a_review_follows_its_images_to_another_folder(scored, tmp_path):
     Reader().give(scored, DISAGREE)
     (tmp_path / "exam").rename(tmp_path / "moved")

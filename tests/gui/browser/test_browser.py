@@ -17,6 +17,19 @@ def rows(tree, item=None):
     ]
 
 
+def test_after_a_click_on_a_series_the_arrow_keys_move_through_its_slices(open_window, tmp_path, qtbot):
+    for seed in range(3):
+        write_series(tmp_path / str(seed), 5, size=64, seed=seed, SeriesDescription=str(seed))
+    app = open_window(tmp_path)
+    place = app.tree.visualItemRect(app.tree.itemBelow(app.tree.currentItem())).center()
+    app.tree.setFocus()
+    qtbot.mouseClick(app.tree.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    app.settle()
+    before = app.index
+    app.press(Qt.Key.Key_Down)
+    assert (app.viewer.source.description, abs(app.index - before)) == ("1", 1)
+
+
 def test_series_are_grouped_by_patient_and_study_with_thumbnails_and_badges(open_window, tmp_path):
     write_series(tmp_path / "a", 3, lesions=range(3), PatientName="One", SeriesDescription="first")
     write_series(tmp_path / "b", 3, seed=1, PatientName="One", SeriesDescription="second")

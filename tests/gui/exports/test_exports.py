@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QDialog, QFileDialog, 
 
 from pbd_viewer.core.export import errands
 from pbd_viewer.core.export.report.options import ReportOptions
-from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.gui.exports import work
 from pbd_viewer.gui.exports.exports import Exports
 from pbd_viewer.gui.exports.printing import print_pages
@@ -27,7 +26,7 @@ def window(qtbot):
 
 @pytest.fixture
 def exports(window, worker, tmp_path):
-    made = Exports(worker, window, lambda: open_paths([tmp_path]))
+    made = Exports(worker, window, lambda series: [made.scored.verdict, None])
     made.set_subject(scored_at(write_exam(tmp_path / "exam", {2, 3}, BurnedInAnnotation="YES")), 5)
     return made
 
@@ -96,7 +95,6 @@ def test_a_table_replaces_a_file_only_after_asking(exports, window, tmp_path, se
 
 
 def test_an_export_of_one_series_says_that_its_study_has_more(exports, window, tmp_path, settle):
-    write_exam(tmp_path / "diffusion", seed=1)
     (tmp_path / "out").mkdir()
     exports.dicom.trigger()
     click(window, "Choose folder")

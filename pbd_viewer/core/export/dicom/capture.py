@@ -13,7 +13,7 @@ from pbd_viewer.core.export.wording import joined, percent
 from pbd_viewer.core.images.orientation import edge_letters
 from pbd_viewer.core.records.scoring import ScoredSeries
 
-_SIDE, _FOOT, _DPI = 384, 120, 144
+_SIDE, _FOOT, _DPI = 384, 156, 144
 _TEXT = Style(8, "white")
 
 
@@ -52,5 +52,7 @@ def _picture(scored: ScoredSeries) -> np.ndarray:
             joined(scored.outcome.words, percent(scored.verdict.score)), Style(13, "white", "bold")
         )
         page.paragraph(" ".join((scored.verdict.reason, *cautions(scored.verdict))), _TEXT, lines=6)
+        page.y += 4
+        page.paragraph(f"{scored.card.title}: {scored.card.record}", _TEXT.coloured("#b8bcc4"), lines=3)
         page.text(page.left, page.bottom - 8, RESEARCH, _TEXT.coloured(OUTLINE))
         return page.pixels(_DPI)

@@ -122,7 +122,7 @@ def _statements(scored: ScoredSeries, review: Review | None) -> sr.ContainerCont
         (codes.DCM.Comment, f"{card.title}: {card.record}"),
     ]
     if review:
-        texts.append((Code("reader", SCHEME, "Reader's view"), f"{review.sentence} {review.note}"))
+        texts.append((Code("reader", SCHEME, "Reader's view"), f"{review.account} {review.note}"))
     container = sr.ContainerContentItem(
         Code("C0034375", "UMLS", "Qualitative Evaluations"),
         is_content_continuous=False,

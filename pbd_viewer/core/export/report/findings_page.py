@@ -112,7 +112,7 @@ def _pictures(page: Page, scored: ScoredSeries, shown: list[int]) -> None:
 def _reader(page: Page, scored: ScoredSeries, review: Review | None, identity: bool) -> str:
     page.heading("Reader's view")
     if review and review.opinion:
-        page.paragraph(review.sentence, STRONG)
+        page.paragraph(review.account, STRONG, lines=3)
     else:
         for number, opinion in enumerate(Opinion):
             page.box(page.left + 90 * number, page.y + 2, 8, 8, fill=False, edgecolor=GREY, linewidth=0.6)

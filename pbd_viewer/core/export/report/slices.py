@@ -20,7 +20,7 @@ _MOST_SIDE = 2048
 
 
 def key_slices(scored: ScoredSeries, count: int, wanted: Sequence[int] = ()) -> list[int]:
-    """The worst slice, those wanted, then telling ones that lie apart from them, in the series' order."""
+    """The worst slice, those wanted, the largest lesion's, then others apart, in the series' order."""
     readable = [index for index, said in enumerate(scored.slices) if not said.unreadable]
     scores = {index: said.score for index, said in enumerate(scored.slices) if said.score is not None}
     pool = list(scores) or readable
@@ -28,7 +28,15 @@ def key_slices(scored: ScoredSeries, count: int, wanted: Sequence[int] = ()) -> 
     flagged.sort(key=lambda index: -scores[index])
     spread = [pool[len(pool) * share // 10] for share in (5, 7, 3)]
     chosen = [scored.key_slice]
-    tries = ((wanted, 0), (flagged, len(pool) // 12), (flagged, 0), (spread, len(pool) // 8), (pool, 0))
+    named = [index for index in flagged if index == scored.verdict.largest_slice]
+    tries = (
+        (wanted, 0),
+        (named, 0),
+        (flagged, len(pool) // 12),
+        (flagged, 0),
+        (spread, len(pool) // 8),
+        (pool, 0),
+    )
     for candidates, gap in tries:
         for index in candidates:
             if (
