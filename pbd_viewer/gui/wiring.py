@@ -144,7 +144,8 @@ class Wiring(QObject):
         self._offer_exports()
 
     def _focus_page(self) -> None:
-        _content_of(self._window.pages.currentWidget()).setFocus()
+        if page := self._window.pages.currentWidget():
+            _content_of(page).setFocus()
 
     def _offer_exports(self) -> None:
         """Elsewhere, Review's series is out of sight, and a report would be taken for another's."""
