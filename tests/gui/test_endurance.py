@@ -144,6 +144,8 @@ class User:
         self.app.settle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
+        # The allocator keeps freed pages, by tens of megabytes more or less from run to run.
+        psutil.heap_trim()
         return psutil.Process().memory_info().rss / 2**20
 
 
