@@ -73,7 +73,7 @@ class AutomaticScreenshot(QObject):
     def _ready(self) -> bool:
         window, viewer = self._window, self._window.review.viewer
         # A file that is to be replaced may yet turn up among the inputs.
-        if window.wiring is None or (self._overwrite and window.browser.scanning):
+        if window.wiring is None or window.browser.may_move or (self._overwrite and window.browser.scanning):
             return False
         judge = window.review.judge
         judged = judge.feed.scored and all(row.verdict for row in judge.panel.opinions.rows[:1])

@@ -50,6 +50,7 @@ class Shell(QMainWindow):
         viewer.tools.hide_identity.toggled.connect(lambda hidden: self.browser.set_identity_shown(not hidden))
         viewer.tools.hide_identity.setChecked(self.settings.get("hide_identity", False))
         viewer.neighbour_requested.connect(self.browser.tree.step)
+        viewer.handled.connect(self.browser.stay)
         self.browser.chosen.connect(viewer.show_series)
         self.browser.grown.connect(self._follow_growth)
         self._lay_out()

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from pbd_viewer.core.detection import atrophy
+from pbd_viewer.core.detection.headers import header_objection
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE, Model
 from pbd_viewer.core.detection.scope import (
@@ -12,7 +13,6 @@ from pbd_viewer.core.detection.scope import (
     NEGATIVE,
     SEVERAL,
     Content,
-    header_objection,
     is_coloured,
     picture_objection,
 )

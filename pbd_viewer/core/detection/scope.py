@@ -1,6 +1,5 @@
-"""What no model here can judge, told from the header and from the colours. `survey` reads the anatomy."""
+"""A slice that no model here can judge, told from its size, plane and colours. `survey` reads the anatomy."""
 
-import re
 from enum import Enum
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from pbd_viewer.core.detection.view import View
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.orientation import plane_of
-from pbd_viewer.core.images.series import Series
 
 
 class Content(Enum):
@@ -31,62 +29,6 @@ SEVERAL = "This picture holds several slices; crop it to one."
 NEGATIVE = "This may be a negative, since the air round the head is bright. Open a copy with dark air."
 _SMALLEST = 48
 _COLOURED_SHARE = 0.12
-_MODALITIES = {
-    "CT": "CT",
-    "CR": "a radiograph",
-    "DX": "a radiograph",
-    "MG": "a mammogram",
-    "US": "ultrasound",
-    "PT": "PET",
-    "NM": "nuclear medicine",
-    "XA": "angiography",
-    "RF": "fluoroscopy",
-    "XC": "a photograph",
-    "SEG": "a segmentation",
-    "RTDOSE": "a dose map",
-}
-# Body Part Examined is often left at a scanner's default, and "neck" often names the coil. So only parts
-# far from the head count, and the pixels decide the rest.
-_OTHER_PARTS = re.compile(
-    "ABDOMEN|PELVIS|PROSTATE|CHEST|THORAX|HEART|BREAST|LIVER|KIDNEY|KNEE|SHOULDER|HIP|ANKLE|FOOT|WRIST|ELBOW"
-)
-_HEAD = re.compile("BRAIN|HEAD|CEREBR|CRANI")
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(f"(?<![A-Z])(?:{pattern})(?![A-Z])")
-
-
-_KINDS = {
-    "a diffusion image": _words(r"DIFF|DIFFUSION|[DE]?DWI|DTI|[DE]?ADC|TRACEW?|EP_B\d+T?"),
-    "a susceptibility image": _words(r"SWI[P]?|SWAN|VENO_?BOLD|QSM|T2[ _]?STAR|T2W?\*|HEMO|MINIP"),
-    "a functional or perfusion image": _words("BOLD|FMRI|PERFUSION|PWI|P?C?ASL|R?CB[FV]"),
-    "an angiogram": _words("TOF|MRA|MRV|ANGIO"),
-}
-
-
-def header_objection(series: Series) -> str | None:
-    """Why the header rules the series out, if it does."""
-    acquisition = series.acquisition
-    if named := _MODALITIES.get(series.modality.upper()):
-        return f"This is {named}, not MR."
-    if series.format != "dicom":
-        # The description of other formats is a file's name, and a verdict must not depend on that.
-        return None
-    described = f"{series.description} {acquisition.sequence_name} {acquisition.contrast}".upper()
-    part = _OTHER_PARTS.search(acquisition.body_part.upper())
-    if part and not _HEAD.search(f"{acquisition.body_part} {described} {acquisition.protocol}".upper()):
-        return f"The header says that this shows the {part.group().lower()}, not the brain."
-    if acquisition.b_value:
-        described += " DIFFUSION"
-    # A protocol's name may list the whole examination, so it speaks only for a series with no description.
-    described += " " + " ".join([*acquisition.image_type, "" if series.description else acquisition.protocol])
-    for kind, pattern in _KINDS.items():
-        if pattern.search(described.upper()):
-            return f"This is {kind}, which the models cannot read."
-    if acquisition.b_value is not None and "EP" in acquisition.scanning_sequence:
-        return "This is a diffusion image, which the models cannot read."
-    return None
 
 
 def picture_objection(image: Image) -> str | None:

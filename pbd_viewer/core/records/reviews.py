@@ -79,10 +79,18 @@ class Review:
         return f"{verb} “{self.verdict.words}” ({self.model}) on {self.time[:10]}."
 
     @property
+    def markable(self) -> bool:
+        return self.conclusion is Verdict.PATHOLOGICAL and len(self.slices) > 1
+
+    @property
+    def marked(self) -> list[int]:
+        """The indices of the slices of a series on which the reader sees disease."""
+        return [index for index, one in enumerate(self.slices) if one.shows_disease] if self.markable else []
+
+    @property
     def account(self) -> str:
-        """The sentence, and the slices of a series on which the reader sees disease."""
-        marked = [index + 1 for index, one in enumerate(self.slices) if one.shows_disease]
-        if self.conclusion is not Verdict.PATHOLOGICAL or not marked or len(self.slices) == 1:
+        """The sentence, and the marked slices."""
+        if not (marked := [index + 1 for index in self.marked]):
             return self.sentence
         runs = [[n for _, n in run] for _, run in groupby(enumerate(marked), lambda pair: pair[1] - pair[0])]
         named = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -20,12 +20,15 @@ Reviews = Mapping[str, Review]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Entry:
-    """A series without its outlines, or a file that could not be read."""
+    """A series without its outlines, or files that could not be read."""
 
     location: str
     verdict: Verdict
     reason: str
     series: Series | None = None
+    """None if it cannot be opened."""
+    header: Series | None = None
+    """What names it, even then."""
     score: float | None = None
     worst_slice: int = 0
     """An index into the assessed series."""
@@ -34,7 +37,7 @@ class Entry:
     patient: str = ""
     date: str = ""
     description: str = ""
-    unread: Skipped | None = None
+    unread: tuple[Skipped, ...] = ()
     qualified: bool = False
     """Nothing was found, but slices are missing or were flagged on their own."""
 
@@ -82,17 +85,39 @@ def entry_of(scored: ScoredSeries) -> Entry:
         worst_slice=scored.key_slice,
         slices=len(scored.slices),
         fingerprint=scored.fingerprint,
-        patient=series.patient.name or series.patient.id,
-        date=series.study.date,
-        description=series.description,
+        **_naming(series),
     )
 
 
-def unread_entry(file: Skipped) -> Entry:
-    name = os.path.basename(file.path)
+def unread_entries(files: Iterable[Skipped], series: Series | None = None) -> list[Entry]:
+    """One for the files of each series, as `series` or their headers name it, and one for each other file."""
+    groups: defaultdict[object, list[Skipped]] = defaultdict(list)
+    for file in files:
+        named = series or file.series
+        groups[(named.study_key, named.uid, named.number) if named else file.path].append(file)
+    return [_unread_entry(group, series or group[0].series) for group in groups.values()]
+
+
+def _unread_entry(files: Sequence[Skipped], series: Series | None) -> Entry:
+    first, several = files[0], len(files) > 1
+    subject = f"{len(files):,} files cannot be read; the first" if several else "Cannot be read"
     return Entry(
-        file.path, Verdict.NOT_ASSESSED, f"Cannot be read: {file.reason}", description=name, unread=file
+        location=os.path.dirname(first.path) if several else first.path,
+        verdict=Verdict.NOT_ASSESSED,
+        reason=f"{subject}: {first.reason}",
+        unread=tuple(files),
+        **(_naming(series) if series else {"description": os.path.basename(first.path)}),
     )
+
+
+def _naming(series: Series) -> dict[str, Any]:
+    patient = series.patient.name or series.patient.id
+    return {
+        "header": series,
+        "patient": patient,
+        "date": series.study.date,
+        "description": series.description,
+    }
 
 
 def arrange(entries: Sequence[Entry], reviews: Reviews, query: Query) -> Arrangement:
@@ -125,7 +150,7 @@ def _sort_key(order: str, reviews: Reviews) -> Callable[[Entry], Any]:
 
 
 def _mentions(entry: Entry, words: Sequence[str]) -> bool:
-    number = entry.series.patient.id if entry.series else ""
+    number = entry.header.patient.id if entry.header else ""
     text = f"{entry.patient} {number} {entry.date} {entry.description} {entry.reason} {entry.location}"
     text = text.casefold()
     return all(word in text for word in words)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
 
+from pbd_viewer.core.detection.headers import is_promising
 from pbd_viewer.core.export.wording import count_of
 from pbd_viewer.core.images.series import Listing, Series, Skipped
 from pbd_viewer.gui.browser.previews import Previews
@@ -41,7 +42,10 @@ class Browser(QWidget):
         self._choose_next = False
         self._place = ""
         """The picture that was in view before its folder was read anew."""
+        self._stand_in: Series | None = None
+        """Shown only until a promising series of its study is found, as a localiser is."""
         self.tree = SeriesTree()
+        self.tree.chosen.connect(self.stay)
         self.tree.chosen.connect(self.chosen)
         self.previews = Previews(worker, self.tree)
         self.progress = ProgressRow()
@@ -63,11 +67,19 @@ class Browser(QWidget):
     def scanning(self) -> bool:
         return self._scan.busy
 
+    @property
+    def may_move(self) -> bool:
+        return self._stand_in is not None
+
+    def stay(self) -> None:
+        """The user has turned to the series on screen, so no other takes its place."""
+        self._stand_in = None
+
     def listing(self) -> Listing:
         return Listing(tuple(self.tree.all_series()), tuple(self.skipped.values()))
 
     def open(self, paths: Sequence[str]) -> None:
-        """Add to what is open, and move to the first series found."""
+        """Add to what is open, and move to the first series found, or a more promising one of its study."""
         self.paths += [path for path in paths if path not in self.paths]
         # The scan that this one replaces is taken up again afterwards.
         self._unfinished = list(dict.fromkeys([*paths, *self._unfinished]))
@@ -107,7 +119,9 @@ class Browser(QWidget):
         self._added |= {each.key: each for each in (series, *others) if each.key not in listed}
         self._added |= {each.path: each for each in study.skipped}
         self._choose_next = True
-        self._receive([series, *others, *study.skipped])
+        self._receive([series])
+        self.stay()
+        self._receive([*others, *study.skipped])
 
     def replace(self, series: Series) -> None:
         """Take another form of a series that is listed."""
@@ -121,7 +135,7 @@ class Browser(QWidget):
         self._scan.cancel()
         self.progress.hide()
         self.paths, self._unfinished, self.skipped = [], [], {}
-        self._added = {}
+        self._added, self._stand_in = {}, None
         self.previews.stop()
         self.tree.empty()
         self._show_problems()
@@ -190,15 +204,22 @@ class Browser(QWidget):
             self.skipped.pop(found.slices[0].path, None)
             if self.tree.add(found):
                 self.grown.emit(found)
-            if self._place and self._place in (each.path for each in found.slices):
-                self._place, self._choose_next = "", True
-            if self._choose_next:
-                self._choose_next = False
-                self.tree.choose(found)
+            self._consider(found)
         self.previews.refresh()
         self._show_problems()
         if len(batch) >= _BATCH:
             set_aside()
+
+    def _consider(self, found: Series) -> None:
+        if self._place and self._place in (each.path for each in found.slices):
+            self._place, self._choose_next = "", False
+            self.tree.choose(found)
+        elif self._choose_next:
+            self._choose_next = False
+            self.tree.choose(found)
+            self._stand_in = found if found.study_key and not is_promising(found) else None
+        elif self._stand_in and self._stand_in.study_key == found.study_key and is_promising(found):
+            self.tree.choose(found)
 
     def _conclude(self) -> None:
         current = self.tree.currentItem()
@@ -207,7 +228,7 @@ class Browser(QWidget):
         self._finish()
 
     def _finish(self) -> None:
-        self._unfinished, self._place = [], ""
+        self._unfinished, self._place, self._stand_in = [], "", None
         self.progress.hide()
         self._show_problems()
         self.finished.emit()

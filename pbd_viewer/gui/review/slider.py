@@ -21,6 +21,7 @@ class ScoreSlider(QAbstractSlider):
     def __init__(self) -> None:
         super().__init__()
         self.verdicts: Sequence[SliceVerdict | None] = ()
+        self.marks: Sequence[int] = []
         self._threshold: float | None = None
         self._bars: QPixmap | None = None
         self.setOrientation(Qt.Orientation.Horizontal)
@@ -32,12 +33,18 @@ class ScoreSlider(QAbstractSlider):
         self.setAccessibleName("Slice")
         self.setToolTip(
             "Each slice's score, with the threshold dotted. A dash above marks a flagged slice, and a dash "
-            "below one that was not assessed."
+            "below one that was not assessed. A dot marks a slice on which, by your review, disease shows."
         )
 
     def show_scores(self, verdicts: Sequence[SliceVerdict | None], threshold: float | None) -> None:
         self.verdicts, self._threshold, self._bars = verdicts, threshold, None
         self.update()
+
+    def show_marks(self, marks: Sequence[int]) -> None:
+        """The slices on which the reader sees disease."""
+        if marks != self.marks:
+            self.marks, self._bars = marks, None
+            self.update()
 
     def show_place(self, index: int, count: int) -> None:
         """Move without asking for a slice."""
@@ -80,6 +87,11 @@ class ScoreSlider(QAbstractSlider):
                 height = track.bottom() - self._threshold * track.height()
                 painter.setPen(QPen(QColor(theme.DISABLED), 1, Qt.PenStyle.DotLine))
                 painter.drawLine(QPointF(track.left(), height), QPointF(track.right(), height))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.BASE))
+            painter.setBrush(QColor(theme.TEXT))
+            for index in self.marks if count else ():
+                painter.drawEllipse(QPointF(self._cell(index, count).center().x(), track.bottom() + 1), 3, 3)
         return bars
 
     def paintEvent(self, event: QPaintEvent) -> None:

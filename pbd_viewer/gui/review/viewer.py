@@ -23,6 +23,8 @@ class Viewer(QObject):
     """`frame` is now another slice, or None."""
     restyled = Signal()
     """The same slice is drawn with another window."""
+    handled = Signal()
+    """The user has asked for another slice or look."""
     neighbour_requested = Signal(int)
     """A step in a series of one slice leads to the next series or the one before."""
 
@@ -87,6 +89,7 @@ class Viewer(QObject):
     def go_to(self, index: int) -> None:
         if wanted := self._frames.wanted:
             self._moved = True
+            self.handled.emit()
             self._frames.request(replace(wanted, index=min(max(index, 0), len(wanted.series.slices) - 1)))
 
     def step(self, by: int) -> None:
@@ -100,6 +103,7 @@ class Viewer(QObject):
 
     def set_look(self, **changes: Any) -> None:
         self.look = replace(self.look, **changes)
+        self.handled.emit()
         if wanted := self._frames.wanted:
             self._frames.request(replace(wanted, look=self.look))
 

@@ -80,6 +80,7 @@ class ReviewWorkspace(QWidget):
         self.judge.model_changed.connect(self.explorer.set_model)
         self.judge.declined.connect(self.explorer.set_declined)
         self.judge.updated.connect(lambda: self.reviews.set_subject(*self.judge.subject))
+        self.reviews.marks_shown.connect(viewer.slider.show_marks)
         self.commands.was_reset.connect(self.restore_panels)
         self.commands.erase_requested.connect(self._erase)
         self.commands.reformats.toggled.connect(self._choose_lower_pane)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSizePolicy, QWidget
 
-from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.records.reviews import Opinion, Review
 from pbd_viewer.gui.actions import action, tool_button
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 class ReviewPanel(QWidget):
     changed = Signal()
     """A review was saved, undone or deleted."""
+    marks_shown = Signal(list)
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
@@ -211,17 +211,10 @@ class ReviewPanel(QWidget):
             self.note.setEnabled(scored is not None)
 
     def _show_mark(self) -> None:
-        review = self.review
-        markable = bool(review and review.conclusion is Verdict.PATHOLOGICAL and len(review.slices) > 1)
+        markable, marked = (self.review.markable, self.review.marked) if self.review else (False, [])
         self._mark.setEnabled(markable and self.isEnabled())
         self.mark.setEnabled(markable)
         if self._scored:
             self.mark.setVisible(len(self._scored.slices) > 1)
-        self.mark.setChecked(
-            bool(
-                markable
-                and review
-                and self._index < len(review.slices)
-                and review.slices[self._index].shows_disease
-            )
-        )
+        self.mark.setChecked(self._index in marked)
+        self.marks_shown.emit(marked)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from pbd_viewer.core.images.series import Listing
-from pbd_viewer.core.records.worklist import Entry, Pace, entry_of, unread_entry
+from pbd_viewer.core.records.worklist import Entry, Pace, entry_of, unread_entries
 from pbd_viewer.gui.worker import Job, Worker
 
 _BATCH_S = 0.4
@@ -78,12 +78,13 @@ class Run(QObject):
 
         model = load_model(reference) if reference else load_model()
         listing = open_paths(paths, stack=stack, progress=progress)
-        batch.extend(unread_entry(file) for file in listing.skipped if file.failed)
+        batch.extend(unread_entries(file for file in listing.skipped if file.failed))
         job.post(self._begin_scoring, model.card.title, listing)
         # Each busy thread competes with the window for the interpreter, so most cores are left alone.
         threads = 2 if (os.cpu_count() or 1) >= 4 else 1
         for scored in follow_moves(score_all(model, listing.series, progress, threads)):
-            batch.extend([entry_of(scored)] if scored.readable else map(unread_entry, scored.unreadable))
+            readable = scored.readable
+            batch.extend([entry_of(scored)] if readable else unread_entries(scored.unreadable, scored.source))
         send()
 
     def _begin_scoring(self, model_title: str, listing: Listing) -> None:

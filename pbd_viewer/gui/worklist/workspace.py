@@ -146,7 +146,7 @@ class WorklistWorkspace(Page):
 
             model = load_model(reference) if reference else load_model()
             series = tuple(entry.series for entry in entries if entry.series)
-            inputs = Listing(series, tuple(entry.unread for entry in entries if entry.unread))
+            inputs = Listing(series, tuple(file for entry in entries for file in entry.unread))
             results = score_all(model, series, job.progress, threads=1)
             write_table(results, path, inputs, per_slice=per_slice, overwrite=overwrite)
 
@@ -229,12 +229,12 @@ class WorklistWorkspace(Page):
         return opinion.words if opinion else ""
 
     def _patient_text(self, entry: Entry) -> str:
-        return patient_name(entry.series) if entry.series and self._identity else ""
+        return patient_name(entry.header) if entry.header and self._identity else ""
 
     def _series_text(self, entry: Entry) -> str:
         if self._identity:
             return entry.description
-        return series_title(entry.series, identity=False) if entry.series else ""
+        return series_title(entry.header, identity=False) if entry.header else ""
 
     def _location_text(self, entry: Entry) -> str:
         """From the folder that was given, so that the part that differs is the part that shows."""

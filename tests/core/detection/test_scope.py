@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from matplotlib import colormaps
 
-from pbd_viewer.core.detection.scope import header_objection, is_coloured, picture_objection
+from pbd_viewer.core.detection.headers import header_objection
+from pbd_viewer.core.detection.scope import is_coloured, picture_objection
 from pbd_viewer.core.images.image import Image, from_rgb
 from pbd_viewer.core.images.series import Acquisition, Geometry, Series
 
@@ -27,6 +28,10 @@ def series(description="", modality="MR", format="dicom", **acquisition):
         (series("Ax T2* GRE"), "susceptibility"),
         (series(protocol="SWAN"), "susceptibility"),
         (series("TOF_3D_multi-slab"), "angiogram"),
+        (series("localizer (axial)"), "localiser"),
+        (series("AAHead_Scout_32ch_MPR_tra"), "localiser"),
+        (series("3-Plane Loc SSFSE"), "localiser"),
+        (series("Survey"), "localiser"),
         (series(body_part="KNEE"), "knee"),
     ],
 )
@@ -38,6 +43,7 @@ def test_the_header_names_what_is_out_of_scope(header, named):
     "header",
     [
         series("t2_tse_tra"),
+        series("T1 +C tumour localization"),
         series("Ax FLAIR diffuse glioma"),
         series("T2 TSE", b_value=0, scanning_sequence=("SE",)),
         series("Ax T2", protocol="Brain with DWI and MRA"),

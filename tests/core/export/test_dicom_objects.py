@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import highdicom
 import numpy as np
@@ -101,6 +102,14 @@ def test_the_report_is_tid_1500_with_the_verdict_and_the_readers_view(tmp_path):
     assert group.get_qualitative_evaluations()[0].value.value == "pathological"
     assert group.get_measurements()[0].value == pytest.approx(scored.verdict.score, abs=1e-6)
     assert all(words in texts for words in ("Disagreed", "Артефакт", "Not a medical device"))
+
+
+@pytest.mark.parametrize(("score", "kind"), [(0.9, "Lesion"), (0.1, "Outline too weak to flag the series")])
+def test_an_outline_is_coded_as_a_lesion_only_if_the_series_has_one(tmp_path, score, kind):
+    scored = scored_at(write_exam(tmp_path / "exam", {2}))
+    scored = replace(scored, verdict=replace(scored.verdict, score=score))
+    (region,) = regions_of(pydicom.dcmread(write_dicom_objects(scored, tmp_path).paths[0]))
+    assert region.finding_type.meaning == kind
 
 
 def test_what_was_not_assessed_gets_no_segmentation_and_a_picture_gets_nothing(tmp_path):

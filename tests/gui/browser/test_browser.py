@@ -1,3 +1,5 @@
+import threading
+
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPlainTextEdit
@@ -130,3 +132,38 @@ def test_the_switch_keeps_a_series_that_came_from_the_worklist(open_window, tmp_
     app.window.browser.stack.click()
     app.settle()
     assert sorted(len(each.slices) for each in app.tree.all_series()) == [2, 5]
+
+
+def write_study(folder):
+    for seed, name in enumerate(("a localizer", "b DWI", "c T2", "d FLAIR")):
+        write_series(folder / name, 3, size=64, seed=seed, SeriesDescription=name)
+    return folder
+
+
+def test_a_study_opens_on_its_first_series_that_can_be_assessed(open_window, tmp_path):
+    assert open_window(write_study(tmp_path)).viewer.source.description == "c T2"
+
+
+def test_another_patients_series_never_takes_the_place_of_the_first(open_window, tmp_path):
+    write_series(tmp_path / "a", 3, size=64, SeriesDescription="DWI", PatientID="1")
+    write_series(tmp_path / "b", 3, size=64, seed=1, PatientID="2")
+    assert open_window(tmp_path).viewer.source.description == "DWI"
+
+
+def test_a_series_that_the_user_has_begun_to_read_stays_on_screen(open_window, tmp_path, monkeypatch):
+    first, *rest = open_paths([write_study(tmp_path)]).series
+    read = threading.Event()
+
+    def slow_scan(paths, stack, progress):
+        yield first
+        read.wait(30)
+        yield from rest
+
+    app = open_window()
+    monkeypatch.setattr("pbd_viewer.core.images.scan.scan", slow_scan)
+    app.window.opening.open([str(tmp_path)])
+    app.until(lambda: app.viewer.frame)
+    app.viewer.step(1)
+    read.set()
+    app.settle()
+    assert (app.tree.series_count, app.viewer.source.description) == (4, "a localizer")

@@ -47,6 +47,21 @@ def test_one_key_visits_each_run_of_flagged_slices(open_window, patient_series):
     assert app.index == 9
 
 
+def test_the_readers_marks_are_drawn_along_the_slider_of_their_series_alone(open_window, patient_series):
+    app = open_window(patient_series, HEALTHY_PHANTOM)
+    app.tree.choose(next(each for each in app.tree.all_series() if len(each.slices) > 1))
+    app.settle()
+    slider = app.viewer.slider
+    plain = slider.grab().toImage()
+    app.press(Key.Key_A)
+    app.press(Key.Key_M)
+    assert slider.marks == [1, 2, app.index, 9]
+    assert slider.grab().toImage() != plain
+    app.tree.choose(next(each for each in app.tree.all_series() if len(each.slices) == 1))
+    app.settle()
+    assert slider.marks == []
+
+
 def test_a_series_is_pending_until_its_last_slice_and_the_visible_one_goes_first(open_window, patient_series):
     app = open_window()
     seen = []

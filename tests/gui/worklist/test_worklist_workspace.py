@@ -1,4 +1,5 @@
 import csv
+import json
 import threading
 
 import numpy as np
@@ -159,3 +160,15 @@ def test_a_long_list_shows_the_right_rows_wherever_it_is_scrolled_and_spells_out
     on_screen = range(table.rowAt(0), 3000)
     assert [table.model().index(row, 0).data() for row in on_screen] == [str(row + 7) for row in on_screen]
     assert len(asked) < 200
+
+
+def test_the_damaged_files_of_one_series_share_a_row_that_names_it(worklist, settle, tmp_path):
+    spots.cut_short(*write_exam(tmp_path / "exam").iterdir())
+    worklist.classify([tmp_path / "exam"])
+    settle()
+    assert cells(worklist.set_apart, "Patient") == ["Quillfeather Zebedee"]
+    assert cells(worklist.set_apart, "Series") == ["AX T2"]
+    assert cells(worklist.set_apart, "Reason")[0].startswith("6 files cannot be read")
+    worklist.export_table(tmp_path / "table.json")
+    settle()
+    assert len(json.loads((tmp_path / "table.json").read_text())["skipped"]) == 6

@@ -26,6 +26,7 @@ from pbd_viewer.core.records.scoring import ScoredSeries
 SCHEME = "99PBDVIEWER"
 VERDICT = Code("verdict", SCHEME, "Verdict")
 SCORE = Code("score", SCHEME, "Score from 0 to 1")
+UNCONFIRMED = Code("unconfirmed", SCHEME, "Outline too weak to flag the series")
 _DEVICE = "2.25.158371043892714523981736450912837465021"
 _MOST_POINTS = 4000
 """Graphic Data's length has 16 bits."""
@@ -35,8 +36,9 @@ def structured_report(
     scored: ScoredSeries, source: Source, masks: list[Mask], review: Review | None
 ) -> Dataset:
     groups: list[Any] = [_verdict_group(scored, source)]
+    kind = LESION if (scored.verdict.score or 0) >= scored.card.threshold else UNCONFIRMED
     for index, mask in enumerate(masks):
-        groups += _lesion_groups(scored.source.slices[index], index, mask, source.references[index])
+        groups += _lesion_groups(scored.source.slices[index], index, mask, source.references[index], kind)
     device = sr.DeviceObserverIdentifyingAttributes(uid=_DEVICE, name=PRODUCT, model_name=scored.card.name)
     content = sr.MeasurementReport(
         observation_context=sr.ObservationContext(
@@ -87,7 +89,7 @@ def _code_of(verdict: Verdict) -> Code:
 
 
 def _lesion_groups(
-    one: Slice, index: int, mask: Mask, reference: Reference
+    one: Slice, index: int, mask: Mask, reference: Reference, kind: Code
 ) -> list[sr.PlanarROIMeasurementsAndQualitativeEvaluations]:
     """Traced from the mask, so that the outlines lie on the source's pixels even after reslicing."""
     groups = []
@@ -104,7 +106,7 @@ def _lesion_groups(
             sr.PlanarROIMeasurementsAndQualitativeEvaluations(
                 tracking_identifier=sr.TrackingIdentifier(hd.UID(), f"Slice {index + 1}, outline {number}"),
                 referenced_region=outline,
-                finding_type=LESION,
+                finding_type=kind,
                 measurements=[sr.Measurement(codes.SCT.Area, area, codes.UCUM.SquareMillimeter)]
                 if area
                 else None,
