@@ -7,6 +7,7 @@ from pbd_viewer.core.detection import atrophy
 from pbd_viewer.core.detection.headers import header_objection
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE, Model
+from pbd_viewer.core.detection.quality import flaw_of
 from pbd_viewer.core.detection.scope import (
     COLOURED,
     EMPTY,
@@ -65,6 +66,8 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         if isinstance(model, LesionModel)
         else _opinion(model, image, seen.height)
     )
+    if verdict.verdict is Verdict.NO_FINDING and (flaw := flaw_of(image, view)):
+        return _declined(flaw)
     if not view.other_head:
         return verdict
     # A quiet slice must not clear the one beside it.

@@ -102,10 +102,15 @@ def cut_out(values: Pixels, frame: Frame, rows: int = ROWS, columns: int = COLUM
 
 def standardise(head: Pixels) -> Pixels:
     """Put the background at 0 and the mean of the head's middle at 1, whatever the scanner's units."""
-    rows, columns = head.shape
     (background,) = quantiles(head[::2, ::2], 0.03)
-    middle = float(head[rows // 4 : -rows // 5, columns // 5 : -columns // 5].mean()) - background
+    middle = float(middle_of(head).mean()) - background
     return np.clip((head - np.float32(background)) / np.float32(middle if middle > 0 else 1), 0, BRIGHTEST)
+
+
+def middle_of(head: NDArray[Any]) -> NDArray[Any]:
+    """The part of a framed head that is brain, and no scalp."""
+    rows, columns = head.shape
+    return head[rows // 4 : -rows // 5, columns // 5 : -columns // 5]
 
 
 def quantiles(values: Pixels, *shares: float) -> list[float]:

@@ -11,6 +11,7 @@ from pbd_viewer.core.detection.contours import area_within
 from pbd_viewer.core.detection.evidence import series_score
 from pbd_viewer.core.detection.lesion_model import LesionModel
 from pbd_viewer.core.detection.model import Model
+from pbd_viewer.core.detection.quality import FLAWS
 from pbd_viewer.core.detection.scope import EMPTY, Content
 from pbd_viewer.core.detection.verdicts import SeriesVerdict, SliceVerdict, Verdict
 from pbd_viewer.core.images.series import Series
@@ -39,13 +40,16 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
     declined = [v.reason for v in done if v.score is None]
     foreign = [v.reason for v in done if v.score is None and v.reason not in _BLANK and not v.unreadable]
     flagged = [index for index in scores if scores[index] >= model.card.threshold]
-    if worst is None or len(scores) < _LEAST_IN_SCOPE * (len(scores) + len(foreign)):
+    # Flawed slices cannot clear a series. They were quiet, though, and take nothing from a lesion beside them.
+    seen = [v.score or 0.0 for v in done if v.score is not None or v.reason in FLAWS]
+    score = series_score(seen) if scores else 0.0
+    in_scope = len(seen if score >= model.card.threshold else scores)
+    if worst is None or in_scope < _LEAST_IN_SCOPE * (len(scores) + len(foreign)):
         reason = Counter(foreign or declined or [EMPTY]).most_common(1)[0][0]
         notes = [_lone_slices(flagged, "among slices that could not be assessed")] if flagged else []
         notes += [_CROP] * (series.format == "picture" and reason in _MAYBE_MISFRAMED)
         return SeriesVerdict(Verdict.NOT_ASSESSED, None, reason, None, (*notes, *series.notes))
 
-    score = series_score(list(scores.values()))
     notes = [*_coverage(series, done), *_gaps(done, len(foreign)), *series.notes]
     if len(done) == 1:
         return SeriesVerdict(done[0].verdict, score, done[0].reason, worst, tuple(notes))

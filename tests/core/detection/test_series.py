@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pbd_viewer.core.detection.evidence import series_score
+from pbd_viewer.core.detection.quality import FLAWS
 from pbd_viewer.core.detection.scope import EMPTY, Content
 from pbd_viewer.core.detection.series import assess_series
 from pbd_viewer.core.detection.verdicts import Finding, SliceVerdict, Verdict
@@ -164,3 +165,10 @@ def test_unreadable_slices_and_the_readers_notes_stand_beside_the_verdict(judge)
         [*scored([QUIET] * 20), declined("cut short", unreadable=True)], notes=("2 are missing.",)
     )
     assert verdict.notes == ("1 of 21 slices could not be read.", "2 are missing.")
+
+
+def test_flawed_slices_neither_clear_a_series_nor_silence_its_lesion(judge):
+    flawed = [declined(next(iter(FLAWS)))] * 12
+    assert judge([*flawed, *scored([QUIET] * 4), *flawed]).verdict is Verdict.NOT_ASSESSED
+    assert judge([*flawed, *scored([0.99] * 4), *flawed]).verdict is Verdict.PATHOLOGICAL
+    assert judge([*flawed, *scored([0.6]), *flawed]).verdict is Verdict.NOT_ASSESSED
