@@ -53,6 +53,6 @@ def export(
         written = write_dicom_objects(scored, dicom, review=stored_review(scored), overwrite=overwrite)
         console.say(f"Wrote {', '.join(map(str, written.paths))}. {written.remark}".strip(), err=True)
     if nifti:
-        write_nifti_mask(scored, nifti, overwrite=overwrite)
-        console.say(f"Wrote {nifti}", err=True)
+        caution = write_nifti_mask(scored, nifti, overwrite=overwrite)
+        console.say(f"Wrote {nifti}{caution and f'. {caution}'}", err=True)
     console.report_skipped(skipped)

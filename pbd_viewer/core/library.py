@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -64,21 +64,27 @@ def keep_model(model_file: ModelFile, name: str) -> ModelEntry:
     """Store a model in the user's folder. If another has its name, this one gets a number."""
     stem = "".join(letter if letter.isalnum() or letter in "-_" else "-" for letter in name)[:80].strip("-")
     path, number = models_folder() / f"{stem or 'model'}{SUFFIX}", 1
+    card = model_file.card
     while path.exists() or (MODELS / path.name).exists():
-        if _holds(path, model_file):
+        other = _stored_at(path)
+        if other and other.digest() == model_file.digest():
             break
         number += 1
         path = path.with_name(f"{stem or 'model'}-{number}{SUFFIX}")
+        if other and other.card.title == model_file.card.title:
+            # Reports and tables must tell a retrained model from the one before.
+            numbered = replace(card, name=f"{card.name}-{number}", title=f"{card.title} {number}")
+            model_file = replace(model_file, card=numbered)
     else:
         write_model_file(model_file, path)
     return ModelEntry(str(path), model_file.card, shipped=False)
 
 
-def _holds(path: Path, model_file: ModelFile) -> bool:
+def _stored_at(path: Path) -> ModelFile | None:
     try:
-        return read_model_file(path).digest() == model_file.digest()
+        return read_model_file(path)
     except PbdError:
-        return False
+        return None
 
 
 def _models_in(folder: Path) -> dict[str, Path]:

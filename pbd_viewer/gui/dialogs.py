@@ -1,13 +1,22 @@
 """Questions that do not block the event loop."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
 
-from pbd_viewer.gui.widgets import column
+from pbd_viewer.core.atomic import check_targets
+from pbd_viewer.core.errors import PbdError
+from pbd_viewer.gui.widgets import column, tell
+
+
+@runtime_checkable
+class HoldsImages(Protocol):
+    def open_files(self) -> set[str]: ...
 
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object]) -> QMessageBox:
@@ -43,9 +52,15 @@ def ask_file(
     parent: QWidget, title: str, name: str, kinds: str, then: Callable[[Path, bool], object]
 ) -> None:
     """Ask where to save; `then` gets the path and whether the user agreed to replace a file there."""
+    suffix = name.partition(".")[2]
 
     def chosen(path: str) -> None:
-        if os.path.lexists(path):
+        # Qt adds no suffix to a name with a dot in it, such as a date.
+        if not path.lower().endswith(tuple(re.findall(r"\*(\.[\w.]+)", kinds))):
+            path += f".{suffix}"
+        if objection := _objection(parent, Path(path)):
+            tell(parent, title, objection)
+        elif os.path.lexists(path):
             question = f"{path} exists. Replace it?"
             confirm(parent, title, question, "Replace", lambda: then(Path(path), True))
         else:
@@ -56,9 +71,21 @@ def ask_file(
     # Some systems ask before the suffix is added, and so about another file than the one written.
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setNameFilter(kinds)
-    dialog.setDefaultSuffix(name.partition(".")[2])
+    dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
     dialog.open()
+
+
+def _objection(asker: QWidget, path: Path) -> str:
+    """No export replaces an image that is open, whichever part of the window makes it."""
+    window = asker.window()
+    while (above := window.parentWidget()) is not None:
+        window = above.window()
+    try:
+        check_targets([path], window.open_files() if isinstance(window, HoldsImages) else (), overwrite=True)
+    except PbdError as error:
+        return str(error)
+    return ""
 
 
 def ask_folder(parent: QWidget, title: str, then: Callable[[Path], object], start: str = "") -> None:

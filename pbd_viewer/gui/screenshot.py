@@ -52,7 +52,7 @@ def ask_screenshot(window: Shell) -> None:
         def save(path: Path, overwrite: bool) -> None:
             window.saving.enqueue(lambda job: _save(picture, path, shown, overwrite=overwrite))
 
-        ask_file(window, "Save a screenshot", "screenshot.png", "PNG (*.png)", save)
+        ask_file(window, "Save a screenshot", "screenshot.png", "Pictures (*.png *.jpg *.jpeg *.bmp)", save)
 
     identity = QCheckBox("Show names, IDs, dates and file names")
     warnings = [label(BURNED_IN, "caution", wrap=True)] if _shows_burned_in_text(window) else []

@@ -119,3 +119,10 @@ def test_a_damaged_default_model_is_refused_with_its_name(tmp_path, monkeypatch)
     monkeypatch.setattr("pbd_viewer.core.detection.assess.DEFAULT_MODEL_FILE", path)
     with pytest.raises(PbdError, match=r"default\.pbdmodel: the model is incomplete"):
         shipped_model.__wrapped__()
+
+
+def test_a_retrained_model_is_told_from_the_one_before_and_still_kept_once():
+    models = [with_card(read_model_file(MAIN), name="ward", title="Ward", record=str(n)) for n in range(3)]
+    kept = [keep_model(each, "ward") for each in (*models, models[1])]
+    assert [each.card.title for each in kept] == ["Ward", "Ward 2", "Ward 3", "Ward 2"]
+    assert load_model("ward-3").card.name == "ward-3"

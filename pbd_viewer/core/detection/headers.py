@@ -23,6 +23,7 @@ _MODALITIES = {
 _OTHER_PARTS = re.compile(
     "ABDOMEN|PELVIS|PROSTATE|CHEST|THORAX|HEART|BREAST|LIVER|KIDNEY|KNEE|SHOULDER|HIP|ANKLE|FOOT|WRIST|ELBOW"
 )
+_OWN_OUTPUT = re.compile("PBD Viewer .* - RESEARCH ONLY")
 _HEAD = re.compile("BRAIN|HEAD|CEREBR|CRANI")
 
 
@@ -39,9 +40,15 @@ _KINDS = {
 }
 
 
+def is_own_output(series: Series) -> bool:
+    return series.format == "dicom" and _OWN_OUTPUT.match(series.description) is not None
+
+
 def header_objection(series: Series) -> str | None:
     """Why the header rules the series out, if it does."""
     acquisition = series.acquisition
+    if is_own_output(series):
+        return "This is a result of PBD Viewer, not a scan."
     if named := _MODALITIES.get(series.modality.upper()):
         return f"This is {named}, not MR."
     if series.format != "dicom":

@@ -7,6 +7,7 @@ import numpy as np
 from pbd_viewer.core.detection.view import View
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.orientation import plane_of
+from pbd_viewer.core.images.series import Geometry
 
 
 class Content(Enum):
@@ -27,18 +28,21 @@ EMPTY = "This slice is empty."
 COLOURED = "This is a colour picture or map; only grey MR slices are assessed."
 SEVERAL = "This picture holds several slices; crop it to one."
 NEGATIVE = "This may be a negative, since the air round the head is bright. Open a copy with dark air."
+_OTHER_PLANES = ("coronal", "sagittal")
 _SMALLEST = 48
 _COLOURED_SHARE = 0.12
+
+
+def plane_objection(geometry: Geometry | None) -> str | None:
+    plane = plane_of(geometry)
+    return f"This is a {plane} image; only axial slices are assessed." if plane in _OTHER_PLANES else None
 
 
 def picture_objection(image: Image) -> str | None:
     """Why the size or the slice's own plane rule it out, if they do."""
     rows, columns = image.values.shape
-    if (plane := plane_of(image.geometry)) in ("coronal", "sagittal"):
-        return f"This is a {plane} image; only axial slices are assessed."
-    if min(rows, columns) < _SMALLEST:
-        return f"At {columns} × {rows} pixels this image is too small to judge."
-    return None
+    small = f"At {columns} × {rows} pixels this image is too small to judge."
+    return plane_objection(image.geometry) or (small if min(rows, columns) < _SMALLEST else None)
 
 
 def is_coloured(image: Image, view: View | None) -> bool:

@@ -40,7 +40,7 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
     declined = [v.reason for v in done if v.score is None]
     foreign = [v.reason for v in done if v.score is None and v.reason not in _BLANK and not v.unreadable]
     flagged = [index for index in scores if scores[index] >= model.card.threshold]
-    # Flawed slices cannot clear a series. They were quiet, though, and take nothing from a lesion beside them.
+    # Flawed slices cannot clear a series. They were quiet, though, and do not cancel a lesion beside them.
     seen = [v.score or 0.0 for v in done if v.score is not None or v.reason in FLAWS]
     score = series_score(seen) if scores else 0.0
     in_scope = len(seen if score >= model.card.threshold else scores)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pbd_viewer.core.detection.headers import is_own_output
 from pbd_viewer.core.detection.verdicts import SeriesVerdict, Verdict
 from pbd_viewer.core.images.series import Series, Skipped
 
@@ -23,7 +24,7 @@ class Studies:
 
     def add(self, series: Series, verdict: SeriesVerdict | None = None, fingerprint: str = "") -> None:
         """Again, if need be, once it is scored. Copies count once, and only their pixels can tell them."""
-        if study := series.study_key:
+        if (study := series.study_key) and not is_own_output(series):
             self._listed[study].pop(series.key, None)
             self._listed[study][(series.uid, fingerprint) if verdict else series.key] = verdict
             self._unread[study].discard((series.uid, series.number))

@@ -1,6 +1,7 @@
 """What an export may say of the patient."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import PurePath
@@ -43,7 +44,10 @@ def _pattern_of(patient: Patient) -> re.Pattern[str] | None:
     born = re.sub(r"\D", "", patient.birth_date)
     year, month, day = born[:4], born[4:6], born[6:]
     dates = [(year, month, day), (day, month, year), (month, day, year)] if len(born) == 8 else []
-    words = {patient.id, *re.split(r"[\s^=,]+", patient.name)}
+    name = unicodedata.normalize("NFD", patient.name)
+    # Scanners' keyboards lack accents, so Müller is typed as Muller or Mueller.
+    typed = (re.sub("[\u0300-\u036f]", "", name.replace("\u0308", umlaut)) for umlaut in ("", "e"))
+    words = {patient.id, patient.id.lstrip("0"), *re.split(r"[\s^=,]+", " ".join((patient.name, *typed)))}
     return _whole_words([*_telling(words), *("[-./]?".join(date) for date in dates)])
 
 

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.atomic import atomic_write, check_targets
 from pbd_viewer.core.errors import PbdError, WrongUsage
-from pbd_viewer.core.export.stored_masks import grid_objection, mask_objection, stored_masks, stored_plane
+from pbd_viewer.core.export.stored_masks import (
+    grid_objection,
+    mask_caution,
+    mask_objection,
+    stored_masks,
+    stored_plane,
+)
 from pbd_viewer.core.images.nifti import stored_layout
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.records.scoring import ScoredSeries
@@ -21,6 +27,7 @@ _GEOMETRY = (
     *("pixdim", "xyzt_units", "qform_code", "sform_code", "srow_x", "srow_y", "srow_z"),
     *("quatern_b", "quatern_c", "quatern_d", "qoffset_x", "qoffset_y", "qoffset_z"),
 )
+_INCOMPLETE = "PBD Viewer research mask. INCOMPLETE: some slices were not assessed."
 _OFF_GRID = 0.1
 """How far a slice may lie from its place in an even stack, in steps."""
 
@@ -30,8 +37,11 @@ def check_nifti_name(path: Path) -> None:
         raise WrongUsage(f"{path}: a NIfTI file's name must end in .nii or .nii.gz")
 
 
-def write_nifti_mask(scored: ScoredSeries, path: Path, *, overwrite: bool = False) -> None:
-    """1 within a finding and 0 elsewhere. Nothing but the geometry comes from the source's header."""
+def write_nifti_mask(scored: ScoredSeries, path: Path, *, overwrite: bool = False) -> str:
+    """1 within a finding and 0 elsewhere. Nothing but the geometry comes from the source's header.
+
+    Returns a caution, if slices are missing or were not assessed.
+    """
     series = scored.source
     check_nifti_name(path)
     if objection := mask_objection(scored) or grid_objection(series):
@@ -40,9 +50,12 @@ def write_nifti_mask(scored: ScoredSeries, path: Path, *, overwrite: bool = Fals
     masks = list(stored_masks(scored))
     image = _like_nifti(series, masks) if series.format == "nifti" else _from_slices(series, masks)
     image.header["descrip"] = f"PBD Viewer mask. {DISCLAIMER}"
+    if caution := mask_caution(scored):
+        image.header["descrip"] = _INCOMPLETE
     content = image.to_bytes()
     with atomic_write(path, overwrite=overwrite) as stream:
         stream.write(gzip.compress(content, 6, mtime=0) if path.suffix.lower() == ".gz" else content)
+    return caution
 
 
 def _like_nifti(series: Series, masks: list[NDArray[np.bool_]]) -> Any:
@@ -91,7 +104,11 @@ def _stack(series: Series) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         places = np.cumsum([0, *np.rint(gaps / max(gaps.min(), 1e-3))]).astype(np.intp)
         across = offsets[-1] / max(places[-1], 1)
         error = np.linalg.norm(offsets - np.outer(places, across), axis=1).max()
-        if gaps.min() < 1e-3 or error > _OFF_GRID * gaps.min() or places[-1] > 10 * len(planes):
+        if gaps.min() < 1e-3:
+            raise PbdError(
+                f"{series.slices[0].path}: several of its slices lie in one place, so there is no mask"
+            )
+        if error > _OFF_GRID * gaps.min() or places[-1] > 10 * len(planes):
             raise PbdError(
                 f"{series.slices[0].path}: its slices are unevenly spaced, which NIfTI cannot describe; "
                 "export a DICOM segmentation instead"

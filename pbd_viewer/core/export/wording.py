@@ -38,6 +38,12 @@ def series_details(series: Series) -> str:
     return joined(series.modality, "" if series.plane == "none" else series.plane, extent)
 
 
+def image_number(series: Series, index: int) -> str:
+    """The archive's name for a slice, where that is not its place in the series."""
+    number = series.slices[index].number
+    return "" if number in (None, index + 1) else f"image {number}"
+
+
 def study_title(series: Series, *, identity: bool) -> str:
     """Sites put the names of doctors and projects into a study's description, so it counts as identity."""
     return (joined(date_words(series.study.date), series.study.description) if identity else "") or "Study"

@@ -51,6 +51,10 @@ _MOST_SLICES = 20 * MOST_FRAMES
 _DEFLATE_RATIO = 1032
 """The most that gzip can compress."""
 
+_PLACEHOLDER = (
+    "The file's affine is the identity, which is often a placeholder: sides and sizes may be wrong."
+)
+
 _files = Cache(0, fewest=4)
 _volumes = Cache(32 * 2**20, fewest=2)
 
@@ -77,9 +81,18 @@ class _Layout:
     @property
     def spacing(self) -> Spacing | None:
         height, width = self.zooms[self.axes[1]], self.zooms[self.axes[2]]
-        if self.affine is None and not int(self.header["xyzt_units"]) & 7 and set(self.zooms) == {1}:
+        if self.affine is None and not self._has_unit and set(self.zooms) == {1}:
             return None  # What writers leave when they are given a bare array.
         return (height, width) if 1e-6 < height < 1e4 and 1e-6 < width < 1e4 else None
+
+    @property
+    def _has_unit(self) -> bool:
+        return bool(int(self.header["xyzt_units"]) & 7)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        identity = self.affine is not None and np.array_equal(self.affine, _RAS_TO_LPS * np.eye(3, 4))
+        return (_PLACEHOLDER,) * (identity and not self._has_unit)
 
     def geometry(self, index: int) -> Geometry | None:
         if self.affine is None:
@@ -179,6 +192,7 @@ def list_nifti(source: Source, stream: IO[bytes], size: int) -> Iterator[Series]
             description=os.path.basename(source.path) + label,
             slices=tuple(replace(slice, volume=volume) if volume else slice for slice in slices),
             step_mm=step,
+            notes=layout.notes,
         )
 
 

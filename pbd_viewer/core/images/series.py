@@ -97,6 +97,8 @@ class Slice:
     """How the user has rotated or flipped the picture after that."""
     cut: Cut | None = None
     """Set on a reformatted slice, which no file holds; `path` is then the first file of its stack."""
+    number: int | None = field(default=None, compare=False)
+    """What an archive calls it: its DICOM Instance Number, or its frame if the file has several."""
 
     @property
     def source(self) -> Source:

@@ -230,7 +230,7 @@ _ALL = (
     Method(
         "site-adapted",
         "Site-adapted",
-        "Logistic regression on the default network's features: a model of your own in seconds",
+        "Logistic regression on the default network's features, fitted to one site's images",
         None,
         "network-embedding",
         (_SCALE, _pca(32), _logistic(alpha=30, class_weight="balanced")),

@@ -2,12 +2,14 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from pbd_viewer.core.detection.headers import header_objection
+from pbd_viewer.core.detection.scope import plane_objection
 from pbd_viewer.core.errors import PbdError, printable
 from pbd_viewer.core.images.reformat import for_verdict
 from pbd_viewer.core.images.scan import open_paths
@@ -18,6 +20,7 @@ from pbd_viewer.core.validation.manifest import Row, read_manifest
 from pbd_viewer.core.validation.results import Case
 
 _MANIFEST = "manifest.csv"
+_BIDS_SUBJECT = re.compile(r"sub-[a-z0-9]+")
 _MASK = re.compile(r"masks?|.*[_-](mask|seg)(\.\w+)+", re.IGNORECASE)
 
 
@@ -80,12 +83,13 @@ def _from_folders(root: Path, told: Mapping[str, Meaning], progress: Progress) -
     # An anonymiser may give everybody one identifier, and then the folders know better.
     one_identity = len({_header_subject(series) for series in listing.series} - {""}) == 1
     for series, each, label, folder in placed:
-        if meanings[label] != "ignore":
+        if meanings[label] != "ignore" and _in_scope(series, each, skipped):
             header = "" if one_identity and folder else _header_subject(series)
-            origins.add("file headers" if header else "subfolders" if folder else "")
-            cases.append(
-                Case(each, meanings[label] == "pathological", header or folder or _volume_subject(series))
+            named = _named_subject(each)
+            origins.add(
+                "file headers" if header else "subfolders" if folder else "file names" if named else ""
             )
+            cases.append(_case(series, each, meanings[label], header or folder or named))
     notes = []
     if origins - {""}:
         notes.append(f"Subjects come from {' and '.join(sorted(origins - {''}))}.")
@@ -130,8 +134,10 @@ def _from_manifest(manifest: Path, told: Mapping[str, Meaning], progress: Progre
                 Skipped(row.path, f"{reasons.get(row.path, absent)} (line {row.line})", failed=True)
             )
         for series, each in found:
-            subject = row.subject or _header_subject(series) or _volume_subject(series)
-            case = Case(each, meanings[row.label] == "pathological", subject, row.site)
+            if not _in_scope(series, each, skipped):
+                continue
+            subject = row.subject or _header_subject(series) or _named_subject(each)
+            case = _case(series, each, meanings[row.label], subject, row.site)
             earlier, kept = cases.setdefault(each, (row, case))
             if kept != case:
                 raise PbdError(
@@ -144,7 +150,13 @@ def _from_manifest(manifest: Path, told: Mapping[str, Meaning], progress: Progre
         notes.append(f"Rows with no label, left out: {len(rows) - len(labelled):,}.")
     if repeated:
         notes.append(f"Images listed again, and counted once: {repeated:,}.")
-    return [case for _, case in cases.values()], skipped, notes, meanings
+    places = Counter(subject for subject, _ in {(r.subject, r.site) for r in wanted if r.subject and r.site})
+    if travelled := sum(count > 1 for count in places.values()):
+        notes.append(
+            f"Subjects listed at several sites, and counted as one person each: {travelled:,}. If each site "
+            "numbers its own, give them different names."
+        )
+    return [case for _, case in cases.values()], list(dict.fromkeys(skipped)), notes, meanings
 
 
 def _container(path: str) -> str:
@@ -187,9 +199,22 @@ def _header_subject(series: Series) -> str:
     return (series.patient.id or series.patient.name).strip().casefold()
 
 
-def _volume_subject(series: Series) -> str:
-    """Whoever it is, the slices of one study or one volume are one person's."""
-    return series.study.uid or (series.key if len(series.slices) > 1 else "")
+def _named_subject(one: Slice) -> str:
+    found = _BIDS_SUBJECT.match(os.path.basename(one.path).casefold())
+    return found.group() if found else ""
+
+
+def _case(series: Series, one: Slice, meaning: Meaning, subject: str, site: str = "") -> Case:
+    # Whoever it is, the slices of one study or one volume are one person's.
+    unknown = series.study.uid or (series.key if len(series.slices) > 1 else "")
+    return Case(one, meaning == "pathological", subject or unknown, site, subject_known=bool(subject))
+
+
+def _in_scope(series: Series, one: Slice, skipped: list[Skipped]) -> bool:
+    """No model is ever asked about what its header rules out. Such a file joins `skipped`."""
+    if objection := header_objection(series) or plane_objection(one.geometry):
+        skipped.append(Skipped(one.path, objection, failed=False))
+    return not objection
 
 
 def _read_as(meanings: Mapping[str, Meaning]) -> list[str]:

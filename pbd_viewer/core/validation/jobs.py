@@ -69,11 +69,11 @@ def training_job(request: Request, palette: Palette, phases: Phases) -> Outcome:
     return Outcome(validations, _plots(validations, palette, phases), trained.model_file)
 
 
-def saving_job(validations: Sequence[Validation], folder: Path, phases: Phases) -> int:
+def saving_job(validations: Sequence[Validation], folder: Path, overwrite: bool, phases: Phases) -> int:
     from pbd_viewer.core.validation.saving import save_results
 
     phases("Saving")
-    return save_results(validations, folder, "pdf")
+    return save_results(validations, folder, "pdf", overwrite=overwrite)
 
 
 def locate_case(case: Slice, progress: Progress) -> tuple[Series, int]:

@@ -37,6 +37,8 @@ class UnclearLabels(PbdError):
 
 def guess_meaning(label: str) -> Meaning | None:
     text = re.sub(r"^([01])[.,]0+$", r"\1", label.strip().casefold())
+    if text in ("+", "-"):
+        return "pathological" if text == "+" else "healthy"
     if re.search(r"\?|^[-−]\s*\d", text):
         return None
     word = "".join(part for part in re.findall(r"[^\W_]+", text) if part not in _FILLER)

@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ftfy import guess_bytes
@@ -17,7 +17,11 @@ from pbd_viewer.core.errors import PbdError
 _COLUMNS = {
     "path": ("path", "filepath", "imagepath", "file", "filename", "image"),
     "label": ("label", "labels", "class", "diagnosis"),
-    "subject": ("subject", "subjectid", "subjects", "patient", "patientid", "participant", "participantid"),
+    "subject": tuple(
+        noun + ending
+        for noun in ("subject", "patient", "participant")
+        for ending in ("", "id", "s", "no", "number")
+    ),
     "site": ("site", "siteid", "hospital", "centre", "center", "institution"),
     "frame": ("frame",),
 }
@@ -38,11 +42,14 @@ class Row:
 def read_manifest(manifest: Path) -> list[Row]:
     """The rows that name a file, with paths made absolute."""
     try:
-        return list(_rows(manifest, guess_bytes(manifest.read_bytes())[0].lstrip("\ufeff")))
+        rows = list(_rows(manifest, guess_bytes(manifest.read_bytes())[0].lstrip("\ufeff")))
     except OSError as error:
         raise PbdError(f"{manifest}: cannot be read ({error.strerror or error})") from error
     except csv.Error as error:
         raise PbdError(f"{manifest}: not a well-formed CSV file ({error})") from error
+    # A dash is a label beside a plus, and otherwise an empty cell.
+    signed = any(row.label == "+" for row in rows)
+    return [row if signed or row.label != "-" else replace(row, label="") for row in rows]
 
 
 def _rows(manifest: Path, text: str) -> Iterator[Row]:
@@ -51,6 +58,10 @@ def _rows(manifest: Path, text: str) -> Iterator[Row]:
     columns = _columns(header)
     if twice := [name for name, index in columns.items() if header.count(header[index]) > 1]:
         raise PbdError(f"{manifest}: two columns are named '{twice[0]}'")
+    if "label" not in header and len(rivals := [name for name in _COLUMNS["label"] if name in header]) > 1:
+        raise PbdError(
+            f"{manifest}: both '{rivals[0]}' and '{rivals[1]}' could hold the label; name one 'label'"
+        )
     table = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=separator != "\t")
     for cells in table:
         line = start + 1 + table.line_num
@@ -78,7 +89,7 @@ def _rows(manifest: Path, text: str) -> Iterator[Row]:
         yield Row(
             line,
             _resolve(manifest, row["path"]),
-            row["label"] if _value(row["label"]) or row["label"].casefold() == "none" else "",
+            row["label"] if _value(row["label"]) or row["label"].casefold() in ("none", "-") else "",
             _value(row.get("subject", "")),
             _value(row.get("site", "")),
             int(frame) if frame else None,
@@ -114,7 +125,7 @@ def _value(cell: str) -> str:
 
 def _resolve(manifest: Path, cell: str) -> str:
     # Forward slashes work on every system, so a manifest written on Windows works elsewhere.
-    path = os.path.abspath(manifest.parent / cell.replace("\\", "/"))
+    path = os.path.abspath(manifest.parent / cell.strip('"').replace("\\", "/"))
     # macOS spells an accent as a second character, and other systems tell the two spellings apart.
     spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
     return next(filter(os.path.exists, spellings), path)

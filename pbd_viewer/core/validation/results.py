@@ -11,6 +11,7 @@ from pbd_viewer.core.models.card import Measure
 
 Split = Literal["subject", "slice", "site", "test"]
 
+RESULTS = "results.json"
 METRICS = {
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
@@ -30,6 +31,8 @@ class Case:
     subject: str = ""
     """Empty where unknown. It may identify a patient, so it is never shown or stored."""
     site: str = ""
+    subject_known: bool = True
+    """False where `subject` stands only for the study or the volume."""
 
 
 @dataclass(frozen=True)

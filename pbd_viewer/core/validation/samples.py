@@ -22,8 +22,8 @@ from pbd_viewer.core.validation.results import Case, Census
 APPEARANCE = "appearance"
 """The features of the control that sees no anatomy."""
 UNKNOWN_SUBJECTS = (
-    "Where subjects are unknown, each group of near-duplicate images counts as one subject. Other slices of "
-    "the same person can then lie on both sides of a split, which may flatter the result."
+    "Where subjects are unknown, each study, volume or group of near-duplicate images counts as one subject. "
+    "Other images of the same person can then lie on both sides of a split, which may flatter the result."
 )
 _FINGERPRINT = "fingerprint"
 _IMAGES_A_TASK = 32
@@ -118,7 +118,7 @@ def _group(cases: Sequence[Case], y: Array, fingerprints: Array) -> tuple[Array,
     alike = near_duplicates(fingerprints)
     groups = join(len(cases), np.concatenate([alike, np.column_stack([np.arange(len(cases)), owner])]))
     notes = []
-    if not all(case.subject for case in cases):
+    if not all(case.subject and case.subject_known for case in cases):
         notes.append(UNKNOWN_SUBJECTS)
     across = alike[owner[alike[:, 0]] != owner[alike[:, 1]]]
     if len(across):

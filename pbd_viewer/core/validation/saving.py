@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pbd_viewer.core.atomic import atomic_write, check_targets
-from pbd_viewer.core.validation.results import Validation
+from pbd_viewer.core.validation.results import RESULTS, Validation
 from pbd_viewer.core.validation.summary import as_json
-
-RESULTS = "results.json"
 
 
 def save_results(

@@ -9,8 +9,12 @@ from pbd_viewer.core.images.orientation import dot, nearest_slice, normal, patie
 from pbd_viewer.core.images.series import Patient, Series, Slice
 
 _PARALLEL = math.cos(math.radians(30))
+_SAME_SCALE = 1.03
 # What anonymisers leave in place of a name or an ID, which many patients then share.
-_PLACEHOLDER = re.compile(r"anon(ymous|ymi[sz]ed)?|unknown|none|removed|de-?identified|0+")
+_PLACEHOLDER = re.compile(
+    r"(\W*+(anon(ym(ous|i[sz]ed)?)?|unknown|none|removed|de-?identified|patient|"
+    r"no[ _-]?(id|name)|n/a|xxx++|0++))*\W*"
+)
 
 
 class Relation(StrEnum):
@@ -58,10 +62,23 @@ def relation(first: Series, second: Series) -> Relation:
     if first.key == second.key:
         return Relation.SAME_SERIES
     pairs = list(zip(_identity(first.patient), _identity(second.patient), strict=True))
+    shorter, longer = sorted((set(name.split()) for name in pairs[1]), key=len)
+    if shorter < longer:
+        pairs[1] = ("", "")  # A middle name more or less neither joins nor parts them.
     if any(one and other and one != other for one, other in pairs):
         return Relation.DIFFERENT_PATIENTS
     # A birth date and a sex in common prove nothing; an ID or a name must be there.
     return Relation.SAME_PATIENT if any(one and other for one, other in pairs[:2]) else Relation.UNKNOWN
+
+
+def scale_caution(first: Slice, second: Slice) -> str:
+    """Each picture fills its panel, so a wider field of view makes a lesion look smaller."""
+    extents = [
+        max(each.rows * mm[0], each.columns * mm[1]) for each in (first, second) if (mm := each.spacing_mm)
+    ]
+    if len(extents) < 2 or max(extents) < _SAME_SCALE * min(extents):
+        return ""
+    return f"Not to one scale: A spans {extents[0]:.0f} mm and B {extents[1]:.0f} mm. See the scale bars."
 
 
 def share_positions(first: Series, second: Series) -> bool:

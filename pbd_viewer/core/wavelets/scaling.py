@@ -55,7 +55,7 @@ class Scaling:
 
     def image_range(self) -> tuple[float, float]:
         """The values that are black and white in a picture of the image itself."""
-        low = min(gain * each.darkest for each, gain in self._peers())
+        low = min(gain * each.darkest for each, gain in self._peers() if self._shares_black(each))
         high = max(gain * min(each.brightness, float(each.pixels.max())) for each, gain in self._peers())
         return low, high
 
@@ -118,6 +118,10 @@ class Scaling:
             for each in (self.own, *self.others)
         ]
 
+    def _shares_black(self, other: Decomposition) -> bool:
+        """CT's air lies far below zero, and would turn the air of an MR slice beside it grey."""
+        return other is self.own or other.darkest >= 0 or not self.style.match_brightness
+
     def _shared(self) -> tuple[float, float]:
         knee = _KNEE * max(gain * each.brightness for each, gain in self._peers())
         return knee, max(gain * each.peak for each, gain in self._peers()) or knee
@@ -133,7 +137,8 @@ class Scaling:
             if rows[0] == columns[0] == 0:
                 approximation = each.grids[level][0, :, 0]
                 # Ringing dips below the image's darkest value, and would turn the background grey.
-                lows.append(gain * max(approximation.min(), 2**level * each.darkest))
+                if self._shares_black(each):
+                    lows.append(gain * max(approximation.min(), 2**level * each.darkest))
                 highs.append(min(tops[0, 0], gain * approximation.max()))
         low = -high * self.style.signed
         if lows and max(highs) - min(lows) > _FAINT * self.own.brightness:

@@ -1,10 +1,11 @@
 """Wires the cohort, the choices and the results to the jobs that run in another process."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,15 +14,18 @@ from pbd_viewer.core.images.series import Slice
 from pbd_viewer.core.validation import jobs
 from pbd_viewer.core.validation.jobs import Outcome, Request, Survey
 from pbd_viewer.core.validation.labels import Meaning
-from pbd_viewer.core.validation.results import Palette
+from pbd_viewer.core.validation.results import RESULTS, Palette
 from pbd_viewer.gui import theme
 from pbd_viewer.gui.cohort.choices import MethodList, PlanForm
 from pbd_viewer.gui.cohort.classes import ClassesDialog
 from pbd_viewer.gui.cohort.found import FoundView
 from pbd_viewer.gui.cohort.results import ResultsView
-from pbd_viewer.gui.dialogs import ask_existing, ask_file, ask_folder
+from pbd_viewer.gui.dialogs import ask_existing, ask_file, ask_folder, confirm
 from pbd_viewer.gui.widgets import Page, ProgressRow, button, column, holding, label, row, tooltip
 from pbd_viewer.gui.worker import Job, Worker
+
+if TYPE_CHECKING:
+    from pbd_viewer.core.library import ModelEntry
 
 _PALETTE = Palette(theme.BASE, theme.TEXT, theme.MUTED, theme.ACCENT)
 _INTRODUCTION = (
@@ -96,9 +100,12 @@ class CohortWorkspace(Page):
         self._work.cancel()
         self._say("Cancelled.")
 
-    def save_results(self, folder: Path) -> None:
-        if self._outcome.validations and not self._work.busy:
-            work = partial(jobs.saving_job, self._outcome.validations, folder)
+    def save_results(self, folder: Path, overwrite: bool = False) -> None:
+        if not overwrite and os.path.lexists(folder / RESULTS):
+            question = f"{folder} holds earlier results. Replace them?"
+            confirm(self, "Save results", question, "Replace", lambda: self.save_results(folder, True))
+        elif self._outcome.validations and not self._work.busy:
+            work = partial(jobs.saving_job, self._outcome.validations, folder, overwrite)
             self._run(work, lambda count: self._say(f"Saved {count} files in {folder}."))
 
     def export_model(self, path: Path, overwrite: bool = False) -> None:
@@ -209,16 +216,14 @@ class CohortWorkspace(Page):
         model_file = outcome.model_file
         assert model_file
 
-        def keep(job: Job) -> str:
+        def keep(job: Job) -> ModelEntry:
             from pbd_viewer.core.library import keep_model
 
-            return keep_model(model_file, model_file.card.name).reference
+            return keep_model(model_file, model_file.card.name)
 
-        def kept(reference: str) -> None:
-            self._say(
-                f"{model_file.card.title} is saved, and can be chosen in Review. {model_file.card.record}"
-            )
-            self.model_saved.emit(reference)
+        def kept(entry: ModelEntry) -> None:
+            self._say(f"{entry.card.title} is saved, and can be chosen in Review. {entry.card.record}")
+            self.model_saved.emit(entry.reference)
 
         self._saving.enqueue(keep, kept, on_error=self._fail)
 

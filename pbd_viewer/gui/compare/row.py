@@ -184,6 +184,8 @@ class CompareRow(QWidget):
     def _take_verdict(self, verdict: SliceVerdict, model: str) -> None:
         self.judged.emit(model)
         words = verdict_words(verdict.verdict, verdict.score)
+        if self.series and len(self.series.slices) > 1:
+            words += " on this slice"
         self._show_verdict(verdict, words, f"{model}, on this slice as it is stored. {verdict.reason}")
 
     def _show_verdict(self, verdict: SliceVerdict | None, words: str, tip: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -72,6 +72,11 @@ class ShiftPanel(QWidget):
                 row(label("SHIFT B, PIXELS", "heading"), None, self.right, self.down), self.chart, spacing=4
             )
         )
+
+    def reset(self) -> None:
+        with QSignalBlocker(self):
+            self.right.setValue(0)
+            self.down.setValue(0)
 
     @property
     def shift(self) -> tuple[int, int]:

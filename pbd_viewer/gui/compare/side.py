@@ -22,6 +22,7 @@ class SidePanel(QWidget):
         super().__init__()
         self.relation = label(wrap=True)
         self.scrolling = label(role="muted", wrap=True)
+        self.caution = label(role="caution", wrap=True)
         self.kind = combo("Whose features to compare", ["WPT features", "DWT features"], 112)
         self.q_control = QControl()
         self.chart = DifferenceChart(spotlight)
@@ -30,12 +31,22 @@ class SidePanel(QWidget):
         self._model = label(role="muted", wrap=True)
         self._model.setStyleSheet("font-size: 11px")
         self.setLayout(
-            column(self.relation, self.scrolling, settings, self.chart, self._model, self.shift, margin=6)
+            column(
+                self.relation,
+                self.caution,
+                self.scrolling,
+                settings,
+                self.chart,
+                self._model,
+                self.shift,
+                margin=6,
+            )
         )
         self.setFixedWidth(310)
         for signal in (self.kind.currentIndexChanged, self.q_control.changed, self.shift.changed):
             signal.connect(self.changed)
         self.show_relation(None)
+        self.show_caution("")
         self.show_result(None)
 
     def show_relation(self, relation: Relation | None) -> None:
@@ -58,6 +69,9 @@ class SidePanel(QWidget):
 
     def show_scrolling(self, words: str) -> None:
         say(self.scrolling, words)
+
+    def show_caution(self, words: str) -> None:
+        say(self.caution, words)
 
     def show_result(self, result: Compared | None) -> None:
         self.chart.show_differences(

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from pbd_viewer.core.images.series import Series
-from pbd_viewer.core.wavelets.pairing import Pairing
+from pbd_viewer.core.wavelets.pairing import Pairing, scale_caution
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.gui.actions import action, switch, tool_button
 from pbd_viewer.gui.canvas import SIDEWAYS_STEPS, SLICE_STEPS, ViewLink, dragged
@@ -107,11 +107,14 @@ class CompareWorkspace(Page):
         self._given = series, index
         lower = self.rows[1]
         same = lower.series is not None and lower.series.key == series.key
+        if not same:
+            self.side.shift.reset()
         lower.set_series(series, index)
         self._pair(leader=1 if same else 0)
 
     def clear(self) -> None:
         self._given = None
+        self.side.shift.reset()
         for each in self.rows:
             each.set_series(None, 0)
         self._pair()
@@ -182,6 +185,8 @@ class CompareWorkspace(Page):
             if index is not None:
                 other.set_series(other.series, index)
         self.side.show_scrolling(words)
+        shown = [subject.slice for each in self.rows if (subject := each.subject)]
+        self.side.show_caution(scale_caution(*shown) if len(shown) == 2 else "")
         self._refresh()
 
     def _targets(self) -> tuple[CompareRow, ...]:

@@ -26,6 +26,14 @@ if TYPE_CHECKING:
 _DEFAULTS = ReportOptions()
 
 
+def _has_mask(scored: ScoredSeries | None) -> bool:
+    if scored is None:
+        return False
+    from pbd_viewer.core.export.stored_masks import mask_objection
+
+    return not mask_objection(scored)
+
+
 class Exports(QObject):
     """Each export is of the series for which it was asked, whatever is on screen by the time it runs."""
 
@@ -55,12 +63,9 @@ class Exports(QObject):
 
     def set_subject(self, scored: ScoredSeries | None, index: int = 0) -> None:
         self.scored, self._index = scored, index
+        possible = {self.dicom: scored and scored.source.format == "dicom", self.nifti: _has_mask(scored)}
         for each in self.actions():
-            each.setEnabled(
-                bool(
-                    scored and scored.readable and (each is not self.dicom or scored.source.format == "dicom")
-                )
-            )
+            each.setEnabled(bool(scored and scored.readable and possible.get(each, True)))
 
     def save_report(
         self, scored: ScoredSeries, path: Path, overwrite: bool = False, options: ReportOptions = _DEFAULTS
@@ -164,8 +169,8 @@ class Exports(QObject):
     def _ask_dicom(self, scored: ScoredSeries) -> None:
         title = "Export DICOM objects"
         contents = (
-            "A structured report, a segmentation and a secondary capture, in the source's study and "
-            "marked as research output."
+            f"A structured report{', a segmentation' * _has_mask(scored)} and a secondary capture, in the "
+            "source's study and marked as research output."
         )
         cautions = [DICOM_KEEPS_IDENTITY, *[BURNED_IN] * scored.source.burned_in_text]
         parts = [

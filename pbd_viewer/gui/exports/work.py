@@ -42,8 +42,8 @@ def save_table(scored: ScoredSeries, path: Path, overwrite: bool, per_slice: boo
 def save_nifti(scored: ScoredSeries, path: Path, overwrite: bool) -> str:
     from pbd_viewer.core.export.nifti import write_nifti_mask
 
-    write_nifti_mask(scored, path, overwrite=overwrite)
-    return f"Saved {path.name}."
+    caution = write_nifti_mask(scored, path, overwrite=overwrite)
+    return f"Saved {path.name}. {caution}".strip()
 
 
 def save_dicom(scored: ScoredSeries, folder: Path, overwrite: bool) -> str | None:

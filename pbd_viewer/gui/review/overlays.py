@@ -43,7 +43,8 @@ def corner_text(frame: Frame, *, identity: bool) -> tuple[str, str, str]:
     series = frame.request.series
     patient = [wording.patient_name(series), wording.patient_details(series)] if identity else []
     study = [wording.date_words(series.study.date)] if identity else []
-    place = [f"Slice {frame.request.index + 1} / {len(series.slices)}"] if len(series.slices) > 1 else []
+    index, count = frame.request.index, len(series.slices)
+    place = [wording.image_number(series, index).capitalize(), f"Slice {index + 1} / {count}"] * (count > 1)
     if frame.window:
         place.append(f"W {value_words(frame.window.width)} L {value_words(frame.window.centre)}")
     corners = (patient, [series_title(series, identity=identity), *study], place)

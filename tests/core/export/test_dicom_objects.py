@@ -12,8 +12,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbd_viewer.core.detection.headers import header_objection
+from pbd_viewer.core.detection.study import NOT_LOOKED_FOR, Studies
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.export.dicom.objects import write_dicom_objects
+from pbd_viewer.core.export.report.page import Page
+from pbd_viewer.core.images.scan import open_paths
 from pbd_viewer.core.records.reviewing import Reader, review_of
 from pbd_viewer.core.records.reviews import Opinion
 from tests.core.export import orthanc
@@ -97,7 +101,7 @@ def test_the_report_is_tid_1500_with_the_verdict_and_the_readers_view(tmp_path):
     reader.note(scored, "Артефакт")
     report = pydicom.dcmread(write_dicom_objects(scored, tmp_path, review=review_of(scored)).paths[0])
     (group,) = highdicom.sr.MeasurementReport.from_sequence([report]).get_image_measurement_groups()
-    texts = " ".join(element.value for element in report.iterall() if element.keyword == "TextValue")
+    texts = texts_of(report)
     assert report.ContentTemplateSequence[0].TemplateIdentifier == "1500"
     assert group.get_qualitative_evaluations()[0].value.value == "pathological"
     assert group.get_measurements()[0].value == pytest.approx(scored.verdict.score, abs=1e-6)
@@ -182,3 +186,38 @@ def test_a_private_class_and_a_decimal_comma_are_no_obstacle(tmp_path):
     classes = {each.value for each in report.iterall() if each.keyword == "ReferencedSOPClassUID"}
     assert classes == {private}
     assert segmentation.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0].SliceThickness == 4.75
+
+
+def texts_of(report):
+    return " ".join(element.value for element in report.iterall() if element.keyword == "TextValue")
+
+
+def test_a_series_numbered_from_the_top_names_its_images_as_the_archive_does(tmp_path):
+    exam = write_exam(tmp_path / "exam", {1})
+    for file in exam.iterdir():
+        dataset = pydicom.dcmread(file)
+        dataset.InstanceNumber = 6 - int(file.name)
+        dataset.save_as(file)
+    texts = texts_of(export(exam, tmp_path / "out")[0])
+    assert "slice 2 is image 5" in texts
+    assert "Image 5, outline 1" in texts
+
+
+def test_the_capture_grows_to_hold_every_caution(tmp_path, monkeypatch):
+    scored, lines = scored_at(write_exam(tmp_path / "exam", {2, 3})), []
+    scored = replace(scored, verdict=replace(scored.verdict, notes=("A long note. " * 9,) * 9))
+    monkeypatch.setattr(Page, "text", lambda page, x, top, text, *_: lines.append((top, text)))
+    write_dicom_objects(scored, tmp_path)
+    assert NOT_LOOKED_FOR in " ".join(text for _, text in lines)
+    assert not any("…" in text for _, text in lines)
+    assert lines[-2][0] + 10 < lines[-1][0]
+
+
+def test_our_own_objects_are_neither_assessed_nor_counted_in_their_study(tmp_path):
+    export(write_exam(tmp_path / "exam", {2, 3}), tmp_path / "exam" / "out")
+    listing = open_paths([tmp_path / "exam"])
+    studies = Studies(listing.skipped)
+    for series in listing.series:
+        studies.add(series)
+    assert [header_objection(series) is None for series in listing.series].count(False) == 2
+    assert len(studies.verdicts(listing.series[0])) == 1

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import nibabel
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbd_viewer.core.detection.verdicts import SliceVerdict, Verdict
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.export.nifti import write_nifti_mask
 from tests.core.export.volumes import spotted
@@ -70,3 +73,17 @@ def test_the_source_is_never_overwritten(tmp_path):
     source = write_nifti(tmp_path / "scan.nii", *spotted(LAYOUTS[0], thin=False))
     with pytest.raises(PbdError, match="this is an input"):
         write_nifti_mask(scored_at(source), source, overwrite=True)
+
+
+@pytest.mark.parametrize("fault", [None, "missing", "not assessed"])
+def test_a_mask_with_a_gap_says_so(tmp_path, fault):
+    exam = write_exam(tmp_path / "exam", {1, 2, 3})
+    if fault == "missing":
+        (exam / "2").unlink()
+    scored = scored_at(exam)
+    if fault == "not assessed":
+        unread = SliceVerdict(Verdict.NOT_ASSESSED, None, "Damaged.", unreadable=True)
+        scored = replace(scored, slices=(*scored.slices[:2], unread, *scored.slices[3:]))
+    caution = write_nifti_mask(scored, tmp_path / "mask.nii")
+    marked = b"INCOMPLETE" in nibabel.load(tmp_path / "mask.nii").header["descrip"].item()
+    assert ("1 slice" in caution, marked) == (bool(fault), bool(fault))

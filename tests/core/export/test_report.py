@@ -142,3 +142,8 @@ def test_a_short_folder_name_does_not_eat_into_a_note(tmp_path, monkeypatch, fol
     write_exam(tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     assert without_identity("a small mass, Ross", scored_at(folder).source) == kept
+
+
+def test_a_name_typed_without_its_accents_is_hidden_too(tmp_path):
+    series = replace(scored_at(write_exam(tmp_path)).source, patient=Patient("Müller^José", "0012345"))
+    assert without_patient("MUELLER Muller Jose 12345 T2", series) == "[hidden] " * 4 + "T2"

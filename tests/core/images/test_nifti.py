@@ -122,3 +122,9 @@ def test_sizes_past_the_limits_are_refused_from_the_header(tmp_path, shape, limi
 def test_the_real_volume_matches_nibabel(shared):
     path = shared / "nifti" / "ms-flair.nii.gz"
     assert np.array_equal(voxels(only_series(path)), nibabel.load(path).get_fdata().T)
+
+
+def test_an_identity_affine_is_followed_but_called_a_placeholder(tmp_path):
+    nibabel.save(nibabel.Nifti1Image(HEAD, np.eye(4)), tmp_path / "a.nii")
+    assert "placeholder" in only_series(tmp_path / "a.nii").notes[0]
+    assert only_series(write_nifti(tmp_path / "b.nii", HEAD, THICK)).notes == ()

@@ -12,7 +12,7 @@ from pbd_viewer.core.images.orientation import plane_of
 from pbd_viewer.core.validation.cohort import read_cohort
 from pbd_viewer.core.validation.labels import UnclearLabels, guess_meaning
 from pbd_viewer.core.validation.manifest import read_manifest
-from pbd_viewer.core.validation.samples import measure_cohort
+from pbd_viewer.core.validation.samples import UNKNOWN_SUBJECTS, measure_cohort
 from tests.cohorts import head, rows_of, save, write_folders, write_manifest
 from tests.core.export.volumes import SAGITTAL_LAYOUT, spotted
 from tests.core.images.builders import write_dicom_volume, write_nifti
@@ -227,3 +227,42 @@ def test_the_file_that_spoils_a_resliced_volume_is_named_once(tmp_path):
     cohort = read_cohort(tmp_path)
     (volume / "30").write_bytes(b"")
     assert [each.path for each in measure_cohort(cohort).census.skipped] == [str(volume / "30")]
+
+
+def test_what_the_header_rules_out_is_named_and_not_learnt(tmp_path):
+    write_series(tmp_path / "no" / "t2", 2, size=64)
+    write_series(tmp_path / "yes" / "t2", 2, size=64, seed=1)
+    write_series(tmp_path / "yes" / "ct", 3, size=64, seed=2, Modality="CT")
+    write_series(tmp_path / "yes" / "sag", 1, size=64, seed=3, ImageOrientationPatient=[0, 1, 0, 0, 0, -1])
+    (tmp_path / "m.csv").write_text("path,label\nno,no\nyes,yes\n")
+    for cohort in (read_cohort(tmp_path), read_cohort(tmp_path / "m.csv")):
+        assert len(cohort.cases) == 4
+        assert sum("CT" in each.reason or "sagittal" in each.reason for each in cohort.skipped) == 4
+        assert not any(each.failed for each in cohort.skipped)
+
+
+@pytest.mark.parametrize(("prefix", "subjects", "warned"), [("sub-", 2, False), ("scan-", 4, True)])
+def test_volumes_are_one_persons_only_if_their_names_say_so(tmp_path, prefix, subjects, warned):
+    random = np.random.default_rng(0)
+    for number, label in enumerate(("no", "yes")):
+        (tmp_path / label).mkdir()
+        for kind in ("T2w", "FLAIR"):
+            volume = random.integers(0, 99, (32, 32, 2), np.int16)
+            write_nifti(tmp_path / label / f"{prefix}0{number}_{kind}.nii", volume, np.diag([1, 1, 5, 1]))
+    cohort = read_cohort(tmp_path)
+    assert len({case.subject for case in cohort.cases}) == subjects
+    assert (UNKNOWN_SUBJECTS in measure_cohort(cohort).census.notes) is warned
+
+
+def test_signs_quoted_paths_and_a_patient_number_are_understood(read):
+    typed = 'path,label,Patient No.,site\n"""é/a.png""",-,Müller,x\né/b.png,+,7,y\né/c.png,-,7,y\n'
+    assert contents(read(typed)) == contents(read(CLEAN))
+
+
+def test_two_columns_that_could_hold_the_label_are_named(read):
+    with pytest.raises(PbdError, match="'class' and 'diagnosis'"):
+        read("path,class,diagnosis\né/a.png,0,tumour\n")
+
+
+def test_one_subject_number_at_two_sites_is_pointed_out(read):
+    assert any("several sites" in note for note in read(CLEAN.replace("Müller", "7")).notes)

@@ -107,6 +107,11 @@ def test_rows_share_a_scale_that_ignores_the_scanners_gain_unless_asked():
     assert dim.original.max() < 20 < 250 < bright.original.max()
 
 
+def test_the_air_of_ct_does_not_grey_the_slice_beside_it():
+    mr, _ = rows_of([Image(noise()), Image(8.0 * noise() - 1000)], [Transform()] * 2, Style())
+    assert mr.original.min() == 0
+
+
 @pytest.mark.filterwarnings("error")
 @given(
     st.lists(images(17, 40) | st.sampled_from([np.zeros((17, 17)), -noise(17, 20)]), min_size=2, max_size=2),

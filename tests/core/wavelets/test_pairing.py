@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pbd_viewer.core.images.series import Geometry, Patient, Series, Slice
-from pbd_viewer.core.wavelets.pairing import Pairing, Relation, relation
+from pbd_viewer.core.wavelets.pairing import Pairing, Relation, relation, scale_caution
 
 JANE = Patient("Doe^Jane", "17", "19700101", "F")
 
@@ -20,6 +20,10 @@ def stack(key, heights, patient=JANE, frame="1.2.3", down=(0, 1, 0)):
         (JANE, replace(JANE, id="18"), Relation.DIFFERENT_PATIENTS),
         (JANE, replace(JANE, name="Roe^Rita"), Relation.DIFFERENT_PATIENTS),
         (JANE, Patient(sex="F"), Relation.UNKNOWN),
+        (JANE, replace(JANE, name="DOE^JANE^M"), Relation.SAME_PATIENT),
+        (Patient("Doe"), Patient("Doe^Jane"), Relation.UNKNOWN),
+        (Patient("Anonymous^Patient", "NOID"), Patient("Anonymous^Patient", "NOID"), Relation.UNKNOWN),
+        (Patient("XXXX"), Patient("XXXX"), Relation.UNKNOWN),
         (Patient(), Patient(), Relation.UNKNOWN),
         (Patient("Anonymous", "0"), Patient("Anonymous", "0"), Relation.UNKNOWN),
         (Patient("Anon", "anon1"), Patient("Anon", "anon2"), Relation.DIFFERENT_PATIENTS),
@@ -52,3 +56,11 @@ def test_two_slices_of_one_series_keep_their_distance():
 
 def test_a_single_picture_stays_while_a_series_scrolls():
     assert Pairing.of(stack("a", [0], frame=""), stack("b", range(9)), offset=4).follow(1, 5) == (None, "")
+
+
+def test_two_fields_of_view_are_said_to_differ_in_scale():
+    narrow, finer, wide = (
+        Slice("a", 1, size, size, (mm, mm)) for size, mm in ((200, 1), (400, 0.5), (200, 1.4))
+    )
+    assert scale_caution(narrow, finer) == scale_caution(narrow, Slice("a", 1, 8, 8)) == ""
+    assert "A spans 200 mm and B 280 mm" in scale_caution(narrow, wide)

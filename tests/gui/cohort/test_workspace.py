@@ -2,7 +2,7 @@ import multiprocessing
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox
+from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 
 from pbd_viewer.core.library import list_models, load_model
 from pbd_viewer.gui.cohort.classes import ClassesDialog
@@ -55,6 +55,11 @@ def test_training_shows_results_saves_the_model_and_opens_a_wrong_case(qtbot, wo
     workspace.save_results(tmp_path / "out")
     settle()
     assert load_model(tmp_path / "out" / "copy.pbdmodel").digest == load_model(*saved.args).digest
+    assert (tmp_path / "out" / "methods.pdf").read_bytes().startswith(b"%PDF")
+    (tmp_path / "out" / "methods.pdf").write_bytes(b"older")
+    workspace.save_results(tmp_path / "out")
+    next(each for each in workspace.findChild(QMessageBox).buttons() if each.text() == "Replace").click()
+    settle()
     assert (tmp_path / "out" / "methods.pdf").read_bytes().startswith(b"%PDF")
 
     workspace.open_test_cohort(write_folders(tmp_path / "elsewhere", 2, 1))

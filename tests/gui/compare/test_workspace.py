@@ -240,3 +240,16 @@ def test_a_left_drag_windows_both_originals_until_escape(qtbot, compare, show, s
     qtbot.keyClick(canvas, Qt.Key.Key_Escape)
     settle()
     assert (brightness() == at_first).all()
+
+
+def test_a_shift_ends_with_its_series_and_a_verdict_says_that_it_is_the_slices(
+    compare, settle, before, stranger
+):
+    compare.set_current(before, 5)
+    compare.side.shift.right.setValue(3)
+    compare.set_current(before, 6)
+    assert compare.rows[1].shift == (3, 0)
+    compare.set_current(stranger, 0)
+    settle()
+    assert compare.rows[1].shift == (0, 0)
+    assert compare.rows[1].verdict.text().endswith("on this slice")

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QDialog, QFileDialog, 
 
 from pbd_viewer.core.export import errands
 from pbd_viewer.core.export.report.options import ReportOptions
+from pbd_viewer.gui.dialogs import ask_file
 from pbd_viewer.gui.exports import work
 from pbd_viewer.gui.exports.exports import Exports
 from pbd_viewer.gui.exports.printing import print_pages
+from tests.core.images.builders import write_dicom
 from tests.core.records.spots import scored_at, spot_detector, write_exam, write_picture  # noqa: F401
 
 
@@ -55,6 +57,8 @@ def choose(window, path):
 def test_only_what_can_be_done_is_offered(exports, tmp_path):
     exports.set_subject(scored_at(write_picture(tmp_path / "a.png")))
     assert [each for each in exports.actions() if not each.isEnabled()] == [exports.dicom]
+    exports.set_subject(scored_at(write_dicom(tmp_path / "blank", np.zeros((8, 8), np.uint8))))
+    assert [each for each in exports.actions() if not each.isEnabled()] == [exports.nifti]
     exports.set_subject(None)
     assert not any(each.isEnabled() for each in exports.actions())
 
@@ -149,3 +153,24 @@ def test_the_widgets_that_are_built_at_launch_import_nothing_heavy():
         [sys.executable, "-c", f"import sys, {modules}; print(*sys.modules)"], text=True
     )
     assert not {"numpy", "sqlite3", "matplotlib", "msgspec", "PySide6.QtPrintSupport"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(("typed", "saved"), [("table v1.2", "table v1.2.json"), ("a.JSON", "a.JSON")])
+def test_the_kind_that_was_chosen_is_written_whatever_the_name(
+    exports, window, tmp_path, settle, typed, saved
+):
+    exports.table.trigger()
+    click(window, "JSON")
+    click(window, "Save")
+    choose(window, tmp_path / typed)
+    settle()
+    assert len(json.loads((tmp_path / saved).read_text())["series"]) == 1
+
+
+def test_no_export_replaces_any_open_image(open_window, tmp_path):
+    other = [write_picture(tmp_path / f"{seed}.png", seed) for seed in range(2)][1]
+    app, asked = open_window(tmp_path), []
+    ask_file(app.review, "Save", "figure.png", "PNG (*.png)", lambda *answer: asked.append(answer))
+    choose(app.window, other)
+    assert "never overwritten" in words(app.window)
+    assert not asked

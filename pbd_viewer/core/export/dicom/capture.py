@@ -1,5 +1,7 @@
 """The key slice with its outlines and the verdict, as a picture that any archive's viewer shows."""
 
+import math
+
 import highdicom as hd
 import numpy as np
 from pydicom import Dataset
@@ -7,13 +9,15 @@ from pydicom import Dataset
 from pbd_viewer.core.detection.study import cautions
 from pbd_viewer.core.export.dicom.source import RESEARCH, Source, new_series
 from pbd_viewer.core.export.figure import drawing
-from pbd_viewer.core.export.report.page import Page, Style
+from pbd_viewer.core.export.numbering import numbering
+from pbd_viewer.core.export.report.page import Page, Style, wrapped
 from pbd_viewer.core.export.report.slices import OUTLINE, draw_slice, slice_caption
 from pbd_viewer.core.export.wording import joined, percent
 from pbd_viewer.core.images.orientation import edge_letters
 from pbd_viewer.core.records.scoring import ScoredSeries
 
-_SIDE, _FOOT, _DPI = 384, 156, 144
+_SIDE, _MARGIN, _DPI = 384, 8, 144
+_HEADLINE_AND_FOOT = 58
 _TEXT = Style(8, "white")
 
 
@@ -43,16 +47,22 @@ def secondary_capture(scored: ScoredSeries, source: Source) -> Dataset:
 
 
 def _picture(scored: ScoredSeries) -> np.ndarray:
+    said = " ".join((scored.verdict.reason, *cautions(scored.verdict), *numbering(scored)))
+    record = f"{scored.card.title}: {scored.card.record}"
     with drawing():
-        page = Page((_SIDE, _SIDE + _FOOT), margin=8, colour="black")
+        # A caution that is cut short can read as a finding.
+        width = _SIDE - 2 * _MARGIN
+        lines = len(wrapped(said, width, _TEXT) + wrapped(record, width, _TEXT, 3))
+        height = _SIDE + _HEADLINE_AND_FOOT + math.ceil(lines * _TEXT.leading)
+        page = Page((_SIDE, height), margin=_MARGIN, colour="black")
         draw_slice(page.axes(0, 0, _SIDE, _SIDE), scored, scored.key_slice)
         page.y = _SIDE + 4
         page.text(page.right, page.y + 4, slice_caption(scored, scored.key_slice), _TEXT, "right")
         page.paragraph(
             joined(scored.outcome.words, percent(scored.verdict.score)), Style(13, "white", "bold")
         )
-        page.paragraph(" ".join((scored.verdict.reason, *cautions(scored.verdict))), _TEXT, lines=6)
+        page.paragraph(said, _TEXT)
         page.y += 4
-        page.paragraph(f"{scored.card.title}: {scored.card.record}", _TEXT.coloured("#b8bcc4"), lines=3)
+        page.paragraph(record, _TEXT.coloured("#b8bcc4"), lines=3)
         page.text(page.left, page.bottom - 8, RESEARCH, _TEXT.coloured(OUTLINE))
         return page.pixels(_DPI)

@@ -12,7 +12,7 @@ from pbd_viewer.core.export.dicom.capture import secondary_capture
 from pbd_viewer.core.export.dicom.segmentation import segmentation, segmentation_objection
 from pbd_viewer.core.export.dicom.source import read_source
 from pbd_viewer.core.export.dicom.structured_report import structured_report
-from pbd_viewer.core.export.stored_masks import grid_objection, mask_objection, stored_masks
+from pbd_viewer.core.export.stored_masks import grid_objection, mask_caution, mask_objection, stored_masks
 from pbd_viewer.core.records.reviews import Review
 from pbd_viewer.core.records.scoring import ScoredSeries, check_unchanged
 
@@ -24,7 +24,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"highdicom\.|pyd
 class DicomExport:
     paths: tuple[Path, ...]
     remark: str
-    """Why there is no segmentation, if there is none."""
+    """Why there is no segmentation, or what it lacks."""
 
 
 def write_dicom_objects(
@@ -54,6 +54,5 @@ def write_dicom_objects(
             stream = files.enter_context(atomic_write(path, overwrite=overwrite))
             made.save_as(stream, enforce_file_format=True)
             stream.flush()
-    return DicomExport(
-        tuple(paths[: len(objects)]), objection and f"There is no segmentation, because {objection}."
-    )
+    remark = f"There is no segmentation, because {objection}." if objection else mask_caution(scored)
+    return DicomExport(tuple(paths[: len(objects)]), remark)

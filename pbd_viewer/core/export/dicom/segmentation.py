@@ -8,7 +8,7 @@ from pydicom.valuerep import format_number_as_ds
 
 from pbd_viewer import DISCLAIMER
 from pbd_viewer.core.export.dicom.source import Reference, Source, algorithm, new_series
-from pbd_viewer.core.export.stored_masks import Mask, stored_plane
+from pbd_viewer.core.export.stored_masks import Mask, mask_caution, stored_plane
 from pbd_viewer.core.records.scoring import ScoredSeries
 
 LESION = codes.SCT.Lesion
@@ -39,7 +39,7 @@ def segmentation(scored: ScoredSeries, source: Source, masks: list[Mask]) -> Dat
         images.append(image)
     segment = hd.seg.SegmentDescription(
         segment_number=1,
-        segment_label="Suspected lesion (research)",
+        segment_label=f"Suspected lesion (research{', incomplete' if mask_caution(scored) else ''})",
         segmented_property_category=codes.SCT.MorphologicallyAbnormalStructure,
         segmented_property_type=LESION,
         algorithm_type=hd.seg.SegmentAlgorithmTypeValues.AUTOMATIC,

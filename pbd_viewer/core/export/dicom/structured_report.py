@@ -17,6 +17,7 @@ from pbd_viewer.core.detection.study import cautions
 from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.export.dicom.segmentation import LESION
 from pbd_viewer.core.export.dicom.source import PRODUCT, RESEARCH, Reference, Source, new_series
+from pbd_viewer.core.export.numbering import numbering
 from pbd_viewer.core.export.stored_masks import Mask
 from pbd_viewer.core.images.series import Slice
 from pbd_viewer.core.records.reviews import Review
@@ -92,7 +93,7 @@ def _lesion_groups(
     one: Slice, index: int, mask: Mask, reference: Reference, kind: Code
 ) -> list[sr.PlanarROIMeasurementsAndQualitativeEvaluations]:
     """Traced from the mask, so that the outlines lie on the source's pixels even after reslicing."""
-    groups = []
+    groups, place = [], f"Slice {index + 1}" if one.number is None else f"Image {one.number}"
     for number, region in enumerate(regions_above(mask.astype(np.float32), 0.5) if mask.any() else (), 1):
         ring = region.rings[0]
         ring = np.vstack([ring[: -1 : len(ring) // _MOST_POINTS + 1], ring[:1]])
@@ -104,7 +105,7 @@ def _lesion_groups(
         area = one.spacing_mm and round(region.area * one.spacing_mm[0] * one.spacing_mm[1], 1)
         groups.append(
             sr.PlanarROIMeasurementsAndQualitativeEvaluations(
-                tracking_identifier=sr.TrackingIdentifier(hd.UID(), f"Slice {index + 1}, outline {number}"),
+                tracking_identifier=sr.TrackingIdentifier(hd.UID(), f"{place}, outline {number}"),
                 referenced_region=outline,
                 finding_type=kind,
                 measurements=[sr.Measurement(codes.SCT.Area, area, codes.UCUM.SquareMillimeter)]
@@ -120,7 +121,7 @@ def _statements(scored: ScoredSeries, review: Review | None) -> sr.ContainerCont
     texts = [
         (codes.DCM.Comment, RESEARCH),
         (codes.DCM.Finding, f"{scored.outcome.words}. {scored.verdict.reason}"),
-        *((codes.DCM.Comment, note) for note in cautions(scored.verdict)),
+        *((codes.DCM.Comment, note) for note in (*cautions(scored.verdict), *numbering(scored))),
         (codes.DCM.Comment, f"{card.title}: {card.record}"),
     ]
     if review:

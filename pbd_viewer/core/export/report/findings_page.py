@@ -74,7 +74,7 @@ def _verdict(page: Page, scored: ScoredSeries) -> None:
         page.text(x + width, top + 9, f"{name} {percent(verdict.score)}", Style(11, weight="bold"), "right")
         page.text(x + width, top + 23, f"flagged from {percent(scored.card.threshold)}", SMALL, "right")
     y = page.block(x, top + 38, width, verdict.reason, Style(10), 4)
-    y = page.block(x, y + 3, width, "\n".join(cautions(verdict)), BODY, 8)
+    y = page.block(x, y + 3, width, "\n".join(cautions(verdict)), BODY)
     if verdict.score is not None:
         y = page.block(x, y + 4, width, f"{scored.card.title}: {scored.card.record}", SMALL, 3)
     page.box(page.left, top, page.width, y + 8 - top, color=_TINTS[scored.outcome], linewidth=0)

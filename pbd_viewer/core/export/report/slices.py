@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from pbd_viewer.core.detection.verdicts import Box, Verdict
-from pbd_viewer.core.export.wording import joined, percent
+from pbd_viewer.core.export.wording import image_number, joined, percent
 from pbd_viewer.core.images.display import to_display
 from pbd_viewer.core.images.orientation import edge_letters
 from pbd_viewer.core.images.read import read_image
@@ -50,7 +50,8 @@ def key_slices(scored: ScoredSeries, count: int, wanted: Sequence[int] = ()) -> 
 
 def slice_caption(scored: ScoredSeries, index: int) -> str:
     said = scored.slices[index]
-    place = f"Slice {index + 1} of {len(scored.slices)}" if len(scored.slices) > 1 else ""
+    count, image = len(scored.slices), image_number(scored.assessed, index)
+    place = f"Slice {index + 1} of {count}{image and f' ({image})'}" if count > 1 else ""
     return joined(place, said.verdict.words if said.score is None else f"Score {percent(said.score)}")
 
 

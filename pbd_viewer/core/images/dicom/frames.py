@@ -59,6 +59,7 @@ def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:
     for frame in range(1, header.frames + 1):
         elements = header.of_frame(frame)
         get = elements.get
+        instance = number(get("InstanceNumber"))
         stored = Slice(
             source.path,
             frame,
@@ -68,6 +69,7 @@ def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:
             geometry_of(elements),
             archive=source.archive,
             member=source.member,
+            number=frame if header.frames > 1 else None if instance is None else int(instance),
         )
         template = _template(
             tuple(map(get, _DESCRIBING)),
@@ -80,7 +82,7 @@ def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:
                 template,
                 serial,
                 get("SOPInstanceUID", b""),
-                number(get("InstanceNumber")),
+                instance,
                 number(get("EchoNumbers")),
                 number(get("InversionTime")),
                 (get("TemporalPositionIdentifier") or get("TemporalPositionIndex"), get("AcquisitionNumber")),
