@@ -9,7 +9,7 @@ from pbd_viewer.core.images.orientation import dot, nearest_slice, normal, patie
 from pbd_viewer.core.images.series import Patient, Series, Slice
 
 _PARALLEL = math.cos(math.radians(30))
-_SAME_SCALE = 1.03
+_SAME_SCALE = 1.05
 # What anonymisers leave in place of a name or an ID, which many patients then share.
 _PLACEHOLDER = re.compile(
     r"(\W*+(anon(ym(ous|i[sz]ed)?)?|unknown|none|removed|de-?identified|patient|"

@@ -47,7 +47,7 @@ def secondary_capture(scored: ScoredSeries, source: Source) -> Dataset:
 
 
 def _picture(scored: ScoredSeries) -> np.ndarray:
-    said = " ".join((scored.verdict.reason, *cautions(scored.verdict), *numbering(scored)))
+    said = "\n".join((scored.verdict.reason, *cautions(scored.verdict), *numbering(scored)))
     record = f"{scored.card.title}: {scored.card.record}"
     with drawing():
         # A caution that is cut short can read as a finding.

@@ -102,7 +102,7 @@ def _pictures(page: Page, scored: ScoredSeries, shown: list[int]) -> None:
     for number, (index, caption, look) in enumerate(tiles):
         x = page.left + number * (side + _GAP)
         draw_slice(page.axes(x, top, side, side), scored, index, **look)
-        y = page.block(x, top + side + 4, side, caption, Style(8, weight="bold"), 1)
+        y = page.block(x, top + side + 4, side, caption, Style(8, weight="bold"), 2)
         findings = () if look else scored.slices[index].findings
         lines = [f"{finding.side.capitalize()}, {finding.size}" for finding in findings[:2]]
         lines += [f"and {len(findings) - 2} more"] * (len(findings) > 2)

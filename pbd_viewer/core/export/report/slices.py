@@ -51,7 +51,7 @@ def key_slices(scored: ScoredSeries, count: int, wanted: Sequence[int] = ()) -> 
 def slice_caption(scored: ScoredSeries, index: int) -> str:
     said = scored.slices[index]
     count, image = len(scored.slices), image_number(scored.assessed, index)
-    place = f"Slice {index + 1} of {count}{image and f' ({image})'}" if count > 1 else ""
+    place = f"Slice {index + 1} {f'({image})' if image else f'of {count}'}" if count > 1 else ""
     return joined(place, said.verdict.words if said.score is None else f"Score {percent(said.score)}")
 
 
