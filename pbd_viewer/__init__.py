@@ -1,5 +1,5 @@
 """PBD Viewer: pathological brain detection in MR images."""
 
-__version__ = "0.5.4"
+__version__ = "0.5.5"
 
 DISCLAIMER = "For research and teaching. Not a medical device."
