@@ -58,9 +58,6 @@ class Shell(QMainWindow):
             each.restoreState(self._stored(f"{name}_splitter"))
         self.review.setFocus()
 
-    def open_files(self) -> set[str]:
-        return self.browser.listing().files()
-
     def _lay_out(self) -> None:
         from pbd_viewer.gui.widgets import column, holding, label, row, splitter
 

@@ -48,6 +48,10 @@ class MainWindow(Shell):
         else:
             self._open()
 
+    def open_files(self) -> set[str]:
+        worklist = self.wiring.worklist.built if self.wiring else None
+        return self.browser.listing().files() | (worklist.run.listing.files() if worklist else set())
+
     def _end_glimpse(self) -> None:
         if self._glimpse:
             picture, self._glimpse = self._glimpse.end(), None

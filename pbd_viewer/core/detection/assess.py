@@ -28,6 +28,8 @@ from pbd_viewer.core.models.file import read_model_file
 NOT_CLEARED = "That does not show that the brain is healthy."
 _LARGEST_THUMBNAIL = 0.27
 """Of the main head's height."""
+_BODY = (0.27, 0.95)
+"""The heights between which brain fills the middle of a slice."""
 
 
 @cache
@@ -66,8 +68,9 @@ def assess_image(model: Model, image: Image, series: Series | None = None) -> Sl
         if isinstance(model, LesionModel)
         else _opinion(model, image, seen.height)
     )
-    if verdict.verdict is Verdict.NO_FINDING and (flaw := flaw_of(image, view)):
-        return _declined(flaw)
+    if verdict.verdict is Verdict.NO_FINDING and (flaw := flaw_of(view.head)):
+        # The ends of a head are black or smooth because they hold so little brain.
+        return _declined(flaw if _BODY[0] < seen.height < _BODY[1] else Content.NO_BRAIN.value)
     if not view.other_head:
         return verdict
     # A quiet slice must not clear the one beside it.

@@ -2,7 +2,7 @@
 
 import re
 
-from pbd_viewer.core.images.series import Series
+from pbd_viewer.core.images.series import Acquisition, Series
 
 _MODALITIES = {
     "CT": "CT",
@@ -31,13 +31,29 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(f"(?<![A-Z])(?:{pattern})(?![A-Z])")
 
 
+_SUSCEPTIBILITY = "a susceptibility image"
 _KINDS = {
-    "a diffusion image": _words(r"DIFF|DIFFUSION|[DE]?DWI|DTI|[DE]?ADC|TRACEW?|EP_B\d+T?"),
-    "a susceptibility image": _words(r"SWI[P]?|SWAN|VENO_?BOLD|QSM|T2[ _]?STAR|T2W?\*|HEMO|MINIP"),
-    "a functional or perfusion image": _words("BOLD|FMRI|PERFUSION|PWI|P?C?ASL|R?CB[FV]"),
-    "an angiogram": _words("TOF|MRA|MRV|ANGIO"),
-    "a localiser": _words(r"LOCALI[SZ]ER|(?:AA)?(?:HEAD)?SCOUT|SURVEY|3[ _-]?PL(?:ANE)?[ _-]LOC"),
+    "a diffusion image": _words(
+        r"DIFF|DIFFUSION|(?:ISO|[CDES])?(?:DWI|ADC)|DTI|TRACEW?|(?:EP_|ISO)B\d+T?|FRACTIONAL ANISO\w*"
+    ),
+    _SUSCEPTIBILITY: _words(r"SWIP?|E?SWAN|VENO_?BOLD|QSM|T2[ _-]?STAR|T2W?\*|HEMO|MINIP"),
+    "a functional or perfusion image": _words(
+        "BOLD|FMRI|PERF(?:USION)?|PWI|DSC|P?C?ASL|R?CB[FV]|MTT|TTP|TMAX"
+    ),
+    "an angiogram or a projection": _words("TOF|MRA|MRV|ANGIO|MIP"),
+    "a computed map": _words("(?:T[12]|FIELD|PHASE)[ _]?MAP(?:PING|S)?|SUBTRACTION"),
 }
+_LOCALISER = _words(
+    "LOC|LO[CK]ALI[SZ](?:ERS?|ATEUR|ADOR)|LOCATOR|[A-Z]*SCOUT|SURVEY|SMARTBRAIN|SCANO(?:GRAM)?|TRI-?PILOT|"
+    "CALIBRATION|ASSET CAL"
+)
+_WEIGHTING = _words("T[12]W?|FLAIR|PDW?")
+_EARLIER = re.compile("(?:POST|AFTER)[ _-](?:PERFUSION|MRA)")
+"""What was scanned before, which the name of a T1 series may mention."""
+_NOT_MAGNITUDE = re.compile("[PR](?:_.*)?|PHASE|REAL|IMAGINARY|SUB")
+"""The third value of Image Type."""
+_LONG_ECHO_MS = 13
+"""From here a gradient echo is weighted by T2*, whatever it is called."""
 
 
 def is_own_output(series: Series) -> bool:
@@ -62,14 +78,29 @@ def header_objection(series: Series) -> str | None:
         described += " DIFFUSION"
     # A protocol's name may list the whole examination, so it speaks only for a series with no description.
     described += " " + " ".join([*acquisition.image_type, "" if series.description else acquisition.protocol])
-    for kind, pattern in _KINDS.items():
-        if pattern.search(described.upper()):
-            return f"This is {kind}, which the models cannot read."
-    if acquisition.b_value is not None and "EP" in acquisition.scanning_sequence:
-        return "This is a diffusion image, which the models cannot read."
-    return None
+    kind = _kind_named(described.upper(), series.description.upper()) or _kind_acquired(acquisition)
+    return kind and f"This is {kind}, which the models cannot read."
 
 
-def is_promising(series: Series) -> bool:
-    """Whether it is stored as axial slices, and nothing in its header rules it out."""
-    return series.plane == "axial" and header_objection(series) is None
+def _kind_named(described: str, description: str) -> str | None:
+    # "FLAIR stereotactic localizer" and "T1 post perfusion" are ordinary series.
+    if _WEIGHTING.search(description):
+        described = _EARLIER.sub("", described)
+    elif _LOCALISER.search(described):
+        return "a localiser"
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(described)), None)
+
+
+def _kind_acquired(acquisition: Acquisition) -> str | None:
+    sequence = set(acquisition.scanning_sequence)
+    if acquisition.b_value is not None and "EP" in sequence:
+        return "a diffusion image"
+    if any(map(_NOT_MAGNITUDE.fullmatch, acquisition.image_type[2:3])):
+        return "a phase, real-valued or subtracted image"
+    long_echo = (acquisition.echo_time_ms or 0) >= _LONG_ECHO_MS
+    return _SUSCEPTIBILITY if long_echo and sequence & {"GR", "SE", "IR"} == {"GR"} else None
+
+
+def place_in_line(series: Series) -> tuple[bool, bool, int]:
+    """Least for the series of a study that is best shown first."""
+    return header_objection(series) is not None, series.plane != "axial", series.number or 0

@@ -22,6 +22,8 @@ _MAYBE_MISFRAMED = (Content.OTHER_PLANE.value, Content.OTHER_PART.value, Content
 _CROP = "If this is a screenshot or holds several slices, crop it to one axial slice."
 _NO_LESION = "The score is for lesions alone. The widening is judged over all the slices together."
 _LEAST_IN_SCOPE = 1 / 3
+_MOST_FLAWED = 0.05
+"""Of the slices that show brain. More could hide a whole tumour."""
 _CONVINCING = 0.9
 _WHOLE_BRAIN_MM = 100
 _LOW, _HIGH = 0.3, 0.85
@@ -75,6 +77,9 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
     if wide:
         widest = max(fluids, key=lambda index: fluids[index])
         return SeriesVerdict(Verdict.PATHOLOGICAL, score, atrophy.FINDING, widest, (*notes, _NO_LESION))
+    if len(flaws := [reason for reason in declined if reason in FLAWS]) >= max(2, _MOST_FLAWED * len(seen)):
+        reason = f"{len(flaws)} slices are too poor to judge. {Counter(flaws).most_common(1)[0][0]}"
+        return SeriesVerdict(Verdict.NOT_ASSESSED, None, reason, None, tuple(notes))
     reason = f"Nothing was {'confirmed' if lone else 'found'} in {len(scores)} assessed slices. {NOT_CLEARED}"
     return SeriesVerdict(Verdict.NO_FINDING, score, reason, worst, tuple(notes))
 

@@ -1,12 +1,12 @@
 """What an export may say of the patient."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import PurePath
 
 from pbd_viewer.core.images.series import Patient, Series
+from pbd_viewer.core.names import any_spelling
 
 HIDDEN = "[hidden]"
 BURNED_IN = "The file declares text burned into its pixels, which may identify the patient."
@@ -26,7 +26,7 @@ def without_identity(text: str, series: Series) -> str:
     paths = {PurePath(one.path) for one in series.slices}
     names = {*map(str, paths), *(str(path.parent) for path in paths if path.parent.name)}
     names |= {path.name for path in paths if path.suffix}
-    pattern = _whole_words(_telling(name for name in names if name in text))
+    pattern = _whole_words([re.escape(name) for name in _telling(names) if name in text])
     return without_patient(pattern.sub(HIDDEN, text) if pattern else text, series)
 
 
@@ -44,17 +44,17 @@ def _pattern_of(patient: Patient) -> re.Pattern[str] | None:
     born = re.sub(r"\D", "", patient.birth_date)
     year, month, day = born[:4], born[4:6], born[6:]
     dates = [(year, month, day), (day, month, year), (month, day, year)] if len(born) == 8 else []
-    name = unicodedata.normalize("NFD", patient.name)
-    # Scanners' keyboards lack accents, so Müller is typed as Muller or Mueller.
-    typed = (re.sub("[\u0300-\u036f]", "", name.replace("\u0308", umlaut)) for umlaut in ("", "e"))
-    words = {patient.id, patient.id.lstrip("0"), *re.split(r"[\s^=,]+", " ".join((patient.name, *typed)))}
-    return _whole_words([*_telling(words), *("[-./]?".join(date) for date in dates)])
+    parts = re.split(r"[\s^=,]+", patient.name)
+    names = [any_spelling(word) for word in _telling({*parts, *re.split(r"[\s^=,-]+", patient.name)})]
+    # People drop an ID's leading zeros, but a short number that is left could be a measurement.
+    numbers = _telling([patient.id, *re.findall(r"^0+(\d{5,})$", patient.id)])
+    return _whole_words([*map(re.escape, numbers), *names, *("[-./]?".join(date) for date in dates)])
 
 
 def _telling(words: Iterable[str]) -> list[str]:
     """Initials and short numbers are no identity, and would eat into ordinary text."""
     long = (word for word in words if len(word) > (2 if word.isascii() else 1))
-    return list(map(re.escape, sorted(long, key=len, reverse=True)))
+    return sorted(long, key=len, reverse=True)
 
 
 def _whole_words(choices: list[str]) -> re.Pattern[str] | None:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from pbd_viewer.core.detection.masks import mask_of
 from pbd_viewer.core.detection.model import DEFAULT_MODEL
+from pbd_viewer.core.detection.quality import FLAWS
 from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.export.wording import count_of
 from pbd_viewer.core.images.orientation import patient_point, to_stored
@@ -33,7 +34,9 @@ def mask_caution(scored: ScoredSeries) -> str:
     """Where the mask is empty because nothing was seen, and not because nothing is there."""
     assessed = [index for index, said in enumerate(scored.slices) if said.score is not None]
     unseen = sum(
-        said.unreadable or (said.score is None and min(assessed) < index < max(assessed))
+        said.unreadable
+        or said.reason in FLAWS
+        or (said.score is None and min(assessed) < index < max(assessed))
         for index, said in enumerate(scored.slices)
     )
     parts = [f"The mask is empty on {count_of(unseen, 'slice')} that could not be assessed."] * bool(unseen)

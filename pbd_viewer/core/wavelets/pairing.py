@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from pbd_viewer.core.images.orientation import dot, nearest_slice, normal, patient_point, pixel_of
 from pbd_viewer.core.images.series import Patient, Series, Slice
+from pbd_viewer.core.names import plain_spelling
 
 _PARALLEL = math.cos(math.radians(30))
 _SAME_SCALE = 1.05
@@ -62,9 +63,11 @@ def relation(first: Series, second: Series) -> Relation:
     if first.key == second.key:
         return Relation.SAME_SERIES
     pairs = list(zip(_identity(first.patient), _identity(second.patient), strict=True))
-    shorter, longer = sorted((set(name.split()) for name in pairs[1]), key=len)
-    if shorter < longer:
-        pairs[1] = ("", "")  # A middle name more or less neither joins nor parts them.
+    shorter, longer = sorted((plain_spelling(name).split() for name in pairs[1]), key=len)
+    if shorter != longer and (set(shorter) < set(longer) or shorter[:2] == longer[:2]):
+        pairs[1] = ("", "")  # A middle name, or its initial, neither joins nor parts them.
+    else:
+        pairs[1] = (" ".join(shorter), " ".join(longer))
     if any(one and other and one != other for one, other in pairs):
         return Relation.DIFFERENT_PATIENTS
     # A birth date and a sex in common prove nothing; an ID or a name must be there.

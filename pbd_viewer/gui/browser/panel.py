@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
 
-from pbd_viewer.core.detection.headers import is_promising
+from pbd_viewer.core.detection.headers import place_in_line
 from pbd_viewer.core.export.wording import count_of
 from pbd_viewer.core.images.series import Listing, Series, Skipped
 from pbd_viewer.gui.browser.previews import Previews
@@ -43,7 +43,7 @@ class Browser(QWidget):
         self._place = ""
         """The picture that was in view before its folder was read anew."""
         self._stand_in: Series | None = None
-        """Shown only until a promising series of its study is found, as a localiser is."""
+        """Shown only until the scan finds a series of its study that comes before it."""
         self.tree = SeriesTree()
         self.tree.chosen.connect(self.stay)
         self.tree.chosen.connect(self.chosen)
@@ -79,7 +79,7 @@ class Browser(QWidget):
         return Listing(tuple(self.tree.all_series()), tuple(self.skipped.values()))
 
     def open(self, paths: Sequence[str]) -> None:
-        """Add to what is open, and move to the first series found, or a more promising one of its study."""
+        """Add to what is open, and move to the first series found, or to a better one of its study."""
         self.paths += [path for path in paths if path not in self.paths]
         # The scan that this one replaces is taken up again afterwards.
         self._unfinished = list(dict.fromkeys([*paths, *self._unfinished]))
@@ -217,9 +217,14 @@ class Browser(QWidget):
         elif self._choose_next:
             self._choose_next = False
             self.tree.choose(found)
-            self._stand_in = found if found.study_key and not is_promising(found) else None
-        elif self._stand_in and self._stand_in.study_key == found.study_key and is_promising(found):
+            self._stand_in = found if found.study_key else None
+        elif (
+            (shown := self._stand_in)
+            and shown.study_key == found.study_key
+            and place_in_line(found) < place_in_line(shown)
+        ):
             self.tree.choose(found)
+            self._stand_in = found
 
     def _conclude(self) -> None:
         current = self.tree.currentItem()

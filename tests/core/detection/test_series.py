@@ -172,3 +172,11 @@ def test_flawed_slices_neither_clear_a_series_nor_silence_its_lesion(judge):
     assert judge([*flawed, *scored([QUIET] * 4), *flawed]).verdict is Verdict.NOT_ASSESSED
     assert judge([*flawed, *scored([0.99] * 4), *flawed]).verdict is Verdict.PATHOLOGICAL
     assert judge([*flawed, *scored([0.6]), *flawed]).verdict is Verdict.NOT_ASSESSED
+
+
+def test_a_few_flawed_slices_could_hide_a_tumour_but_one_is_only_noted(judge):
+    flawed, quiet = declined(next(iter(FLAWS))), scored([QUIET] * 15)
+    verdict = judge([*quiet, flawed, flawed, flawed, *quiet])
+    assert verdict.verdict is Verdict.NOT_ASSESSED
+    assert verdict.reason == f"3 slices are too poor to judge. {flawed.reason}"
+    assert judge([*quiet, flawed, *quiet]).verdict is Verdict.NO_FINDING

@@ -144,6 +144,16 @@ def test_a_short_folder_name_does_not_eat_into_a_note(tmp_path, monkeypatch, fol
     assert without_identity("a small mass, Ross", scored_at(folder).source) == kept
 
 
-def test_a_name_typed_without_its_accents_is_hidden_too(tmp_path):
-    series = replace(scored_at(write_exam(tmp_path)).source, patient=Patient("Müller^José", "0012345"))
-    assert without_patient("MUELLER Muller Jose 12345 T2", series) == "[hidden] " * 4 + "T2"
+@pytest.mark.parametrize(
+    ("patient", "typed"),
+    [
+        (Patient("Müller^José", "0012345"), "MUELLER Muller Jose 12345"),
+        (Patient("MUELLER^JOSE", "000120"), "Müller Mu\u0308ller José"),
+        (Patient("Wałęsa-García^Łukasz^Noé"), "Walesa García Lukasz Noe"),
+        (Patient("Sørensen^Weiß^Đặng^Işık"), "Soerensen WEISS Dang Isik"),
+        (Patient("Иванов^Ζωή"), "ИВАНОВ Ζωή"),
+    ],
+)
+def test_a_name_is_hidden_with_or_without_its_accents(tmp_path, patient, typed):
+    series = replace(scored_at(write_exam(tmp_path)).source, patient=patient)
+    assert without_patient(f"{typed} no 120 mm", series) == "[hidden] " * len(typed.split()) + "no 120 mm"

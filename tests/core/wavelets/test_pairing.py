@@ -21,6 +21,8 @@ def stack(key, heights, patient=JANE, frame="1.2.3", down=(0, 1, 0)):
         (JANE, replace(JANE, name="Roe^Rita"), Relation.DIFFERENT_PATIENTS),
         (JANE, Patient(sex="F"), Relation.UNKNOWN),
         (JANE, replace(JANE, name="DOE^JANE^M"), Relation.SAME_PATIENT),
+        (Patient("Müller^Jürgen"), Patient("MUELLER^JUERGEN"), Relation.SAME_PATIENT),
+        (Patient("Smith^John^A", "1"), Patient("Smith^John^Alan", "1"), Relation.SAME_PATIENT),
         (Patient("Doe"), Patient("Doe^Jane"), Relation.UNKNOWN),
         (Patient("Anonymous^Patient", "NOID"), Patient("Anonymous^Patient", "NOID"), Relation.UNKNOWN),
         (Patient("XXXX"), Patient("XXXX"), Relation.UNKNOWN),

@@ -167,3 +167,9 @@ def test_a_series_that_the_user_has_begun_to_read_stays_on_screen(open_window, t
     read.set()
     app.settle()
     assert (app.tree.series_count, app.viewer.source.description) == (4, "a localizer")
+
+
+def test_a_study_opens_in_the_scanners_order_whatever_its_folders_are_called(open_window, tmp_path):
+    for name, number in (("a", 9), ("b", 4), ("c", 6)):
+        write_series(tmp_path / name, 3, size=64, seed=number, SeriesNumber=number)
+    assert open_window(tmp_path).viewer.source.number == 4

@@ -167,9 +167,13 @@ def test_the_kind_that_was_chosen_is_written_whatever_the_name(
     assert len(json.loads((tmp_path / saved).read_text())["series"]) == 1
 
 
-def test_no_export_replaces_any_open_image(open_window, tmp_path):
+@pytest.mark.parametrize("in_worklist", [False, True])
+def test_no_export_replaces_any_open_image(open_window, tmp_path, in_worklist):
     other = [write_picture(tmp_path / f"{seed}.png", seed) for seed in range(2)][1]
-    app, asked = open_window(tmp_path), []
+    app, asked = open_window(tmp_path / "0.png" if in_worklist else tmp_path), []
+    if in_worklist:
+        app.window.wiring.worklist.content().classify([tmp_path])
+        app.settle()
     ask_file(app.review, "Save", "figure.png", "PNG (*.png)", lambda *answer: asked.append(answer))
     choose(app.window, other)
     assert "never overwritten" in words(app.window)
