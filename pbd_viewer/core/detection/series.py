@@ -22,8 +22,8 @@ _MAYBE_MISFRAMED = (Content.OTHER_PLANE.value, Content.OTHER_PART.value, Content
 _CROP = "If this is a screenshot or holds several slices, crop it to one axial slice."
 _NO_LESION = "The score is for lesions alone. The widening is judged over all the slices together."
 _LEAST_IN_SCOPE = 1 / 3
-_MOST_FLAWED = 0.05
-"""Of the slices that show brain. More could hide a whole tumour."""
+_MOST_FLAWED, _MOST_BETWEEN = 0.05, 0.2
+"""For each assessed slice. In good series the scope check declines up to a ninth as many between them."""
 _CONVINCING = 0.9
 _WHOLE_BRAIN_MM = 100
 _LOW, _HIGH = 0.3, 0.85
@@ -40,7 +40,7 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
         return SeriesVerdict(None, None, reason, worst, series.notes)
 
     declined = [v.reason for v in done if v.score is None]
-    foreign = [v.reason for v in done if v.score is None and v.reason not in _BLANK and not v.unreadable]
+    foreign = [v.reason for v in done if _is_foreign(v)]
     flagged = [index for index in scores if scores[index] >= model.card.threshold]
     # Flawed slices cannot clear a series. They were quiet, though, and do not cancel a lesion beside them.
     seen = [v.score or 0.0 for v in done if v.score is not None or v.reason in FLAWS]
@@ -77,11 +77,26 @@ def assess_series(model: Model, series: Series, verdicts: Sequence[SliceVerdict 
     if wide:
         widest = max(fluids, key=lambda index: fluids[index])
         return SeriesVerdict(Verdict.PATHOLOGICAL, score, atrophy.FINDING, widest, (*notes, _NO_LESION))
-    if len(flaws := [reason for reason in declined if reason in FLAWS]) >= max(2, _MOST_FLAWED * len(seen)):
-        reason = f"{len(flaws)} slices are too poor to judge. {Counter(flaws).most_common(1)[0][0]}"
+    if hiding := _hiding_places(done, list(scores)):
+        reason = (
+            f"{len(hiding)} slices of the brain could not be judged. {Counter(hiding).most_common(1)[0][0]}"
+        )
         return SeriesVerdict(Verdict.NOT_ASSESSED, None, reason, None, tuple(notes))
     reason = f"Nothing was {'confirmed' if lone else 'found'} in {len(scores)} assessed slices. {NOT_CLEARED}"
     return SeriesVerdict(Verdict.NO_FINDING, score, reason, worst, tuple(notes))
+
+
+def _is_foreign(verdict: SliceVerdict) -> bool:
+    return verdict.score is None and verdict.reason not in _BLANK and not verdict.unreadable
+
+
+def _hiding_places(verdicts: Sequence[SliceVerdict], assessed: Sequence[int]) -> list[str]:
+    """The reasons of the declined slices of the brain, if they are enough to hide a tumour."""
+    flawed = [v.reason for v in verdicts if v.reason in FLAWS]
+    if len(flawed) >= max(2, _MOST_FLAWED * len(assessed)):
+        return flawed
+    between = [v.reason for v in verdicts[assessed[0] : assessed[-1]] if _is_foreign(v)]
+    return between if len(between) >= max(3, _MOST_BETWEEN * len(assessed)) else []
 
 
 def _largest_lesion(verdicts: Sequence[SliceVerdict], convincing: Sequence[int]) -> int | None:

@@ -178,5 +178,12 @@ def test_a_few_flawed_slices_could_hide_a_tumour_but_one_is_only_noted(judge):
     flawed, quiet = declined(next(iter(FLAWS))), scored([QUIET] * 15)
     verdict = judge([*quiet, flawed, flawed, flawed, *quiet])
     assert verdict.verdict is Verdict.NOT_ASSESSED
-    assert verdict.reason == f"3 slices are too poor to judge. {flawed.reason}"
+    assert verdict.reason == f"3 slices of the brain could not be judged. {flawed.reason}"
     assert judge([*quiet, flawed, *quiet]).verdict is Verdict.NO_FINDING
+
+
+def test_declined_slices_withhold_no_finding_only_if_many_lie_within_the_brain(judge):
+    odd, quiet = [declined(Content.OTHER_PLANE.value)] * 6, scored([QUIET] * 10)
+    assert judge([*quiet, *odd, *quiet]).verdict is Verdict.NOT_ASSESSED
+    assert judge([*odd, *quiet, *odd[:2], *quiet]).verdict is Verdict.NO_FINDING
+    assert judge([*scored([0.99] * 10), *odd, *quiet]).verdict is Verdict.PATHOLOGICAL
