@@ -11,7 +11,7 @@ _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe"})
 
 
 def plain_spelling(name: str) -> str:
-    """The same for all of them."""
+    """Of one word of a name: the same for all of them."""
     letters = unicodedata.normalize("NFC", name.replace("İ", "I")).casefold().translate(_LIGATURES)
     bare = "".join(map(_base_of, letters))
     # Noé must not become the word "no".

@@ -63,7 +63,7 @@ def relation(first: Series, second: Series) -> Relation:
     if first.key == second.key:
         return Relation.SAME_SERIES
     pairs = list(zip(_identity(first.patient), _identity(second.patient), strict=True))
-    shorter, longer = sorted((plain_spelling(name).split() for name in pairs[1]), key=len)
+    shorter, longer = sorted(([*map(plain_spelling, name.split())] for name in pairs[1]), key=len)
     if shorter != longer and (set(shorter) < set(longer) or shorter[:2] == longer[:2]):
         pairs[1] = ("", "")  # A middle name, or its initial, neither joins nor parts them.
     else:
