@@ -52,12 +52,11 @@ def ask_file(
     parent: QWidget, title: str, name: str, kinds: str, then: Callable[[Path, bool], object]
 ) -> None:
     """Ask where to save; `then` gets the path and whether the user agreed to replace a file there."""
-    suffix = name.partition(".")[2]
 
     def chosen(path: str) -> None:
-        # Qt adds no suffix to a name with a dot in it, such as a date.
+        # Qt's own default suffix would pass over a name with a dot in it, such as a date.
         if not path.lower().endswith(tuple(re.findall(r"\*(\.[\w.]+)", kinds))):
-            path += f".{suffix}"
+            path += "." + name.partition(".")[2]
         if objection := _objection(parent, Path(path)):
             tell(parent, title, objection)
         elif os.path.lexists(path):
@@ -71,7 +70,6 @@ def ask_file(
     # Some systems ask before the suffix is added, and so about another file than the one written.
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setNameFilter(kinds)
-    dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
     dialog.open()
 

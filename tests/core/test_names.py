@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pbd_viewer.core.names import any_spelling
+from pbd_viewer.core.names import any_spelling, plain_spelling
 
 
 @given(
@@ -11,3 +11,4 @@ from pbd_viewer.core.names import any_spelling
 )
 def test_every_name_matches_its_own_pattern(name):
     assert re.fullmatch(any_spelling(name), name, re.IGNORECASE)
+    assert re.fullmatch(any_spelling(name), plain_spelling(name), re.IGNORECASE)

@@ -26,7 +26,8 @@ def without_identity(text: str, series: Series) -> str:
     paths = {PurePath(one.path) for one in series.slices}
     names = {*map(str, paths), *(str(path.parent) for path in paths if path.parent.name)}
     names |= {path.name for path in paths if path.suffix}
-    pattern = _whole_words([re.escape(name) for name in _telling(names) if name in text])
+    mentioned = _telling(name for name in names if name in text)
+    pattern = _whole_words([*map(re.escape, mentioned)])
     return without_patient(pattern.sub(HIDDEN, text) if pattern else text, series)
 
 
@@ -45,7 +46,8 @@ def _pattern_of(patient: Patient) -> re.Pattern[str] | None:
     year, month, day = born[:4], born[4:6], born[6:]
     dates = [(year, month, day), (day, month, year), (month, day, year)] if len(born) == 8 else []
     parts = re.split(r"[\s^=,]+", patient.name)
-    names = [any_spelling(word) for word in _telling({*parts, *re.split(r"[\s^=,-]+", patient.name)})]
+    halves = [half for part in parts for half in part.split("-")]
+    names = [any_spelling(word) for word in _telling({*parts, *halves})]
     # People drop an ID's leading zeros, but a short number that is left could be a measurement.
     numbers = _telling([patient.id, *re.findall(r"^0+(\d{5,})$", patient.id)])
     return _whole_words([*map(re.escape, numbers), *names, *("[-./]?".join(date) for date in dates)])

@@ -34,9 +34,7 @@ def mask_caution(scored: ScoredSeries) -> str:
     """Where the mask is empty because nothing was seen, and not because nothing is there."""
     assessed = [index for index, said in enumerate(scored.slices) if said.score is not None]
     unseen = sum(
-        said.unreadable
-        or said.reason in FLAWS
-        or (said.score is None and min(assessed) < index < max(assessed))
+        said.unreadable or said.reason in FLAWS or (said.score is None and assessed[0] < index < assessed[-1])
         for index, said in enumerate(scored.slices)
     )
     parts = [f"The mask is empty on {count_of(unseen, 'slice')} that could not be assessed."] * bool(unseen)

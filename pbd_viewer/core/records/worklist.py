@@ -34,12 +34,18 @@ class Entry:
     """An index into the assessed series."""
     slices: int = 0
     fingerprint: str = ""
-    patient: str = ""
-    date: str = ""
     description: str = ""
     unread: tuple[Skipped, ...] = ()
     qualified: bool = False
     """Nothing was found, but slices are missing or were flagged on their own."""
+
+    @property
+    def patient(self) -> str:
+        return (self.header.patient.name or self.header.patient.id) if self.header else ""
+
+    @property
+    def date(self) -> str:
+        return self.header.study.date if self.header else ""
 
     def opinion(self, reviews: Reviews) -> Opinion | None:
         review = reviews.get(self.fingerprint)
@@ -53,7 +59,7 @@ class Query:
     opinions: frozenset[Opinion | None] = frozenset((*Opinion, None))
     """None stands for not reviewed."""
     order: str = "score"
-    """A field of `Entry`, or "opinion"."""
+    """An attribute of `Entry`, or "opinion"."""
     descending: bool = True
 
 
@@ -85,7 +91,8 @@ def entry_of(scored: ScoredSeries) -> Entry:
         worst_slice=scored.key_slice,
         slices=len(scored.slices),
         fingerprint=scored.fingerprint,
-        **_naming(series),
+        header=series,
+        description=series.description,
     )
 
 
@@ -106,18 +113,9 @@ def _unread_entry(files: Sequence[Skipped], series: Series | None) -> Entry:
         verdict=Verdict.NOT_ASSESSED,
         reason=f"{subject}: {first.reason}",
         unread=tuple(files),
-        **(_naming(series) if series else {"description": os.path.basename(first.path)}),
+        header=series,
+        description=series.description if series else os.path.basename(first.path),
     )
-
-
-def _naming(series: Series) -> dict[str, Any]:
-    patient = series.patient.name or series.patient.id
-    return {
-        "header": series,
-        "patient": patient,
-        "date": series.study.date,
-        "description": series.description,
-    }
 
 
 def arrange(entries: Sequence[Entry], reviews: Reviews, query: Query) -> Arrangement:

@@ -136,8 +136,8 @@ class Scaling:
             high = np.maximum(high, tops)
             if rows[0] == columns[0] == 0:
                 approximation = each.grids[level][0, :, 0]
-                # Ringing dips below the image's darkest value, and would turn the background grey.
                 if self._shares_black(each):
+                    # Ringing dips below the image's darkest value, and would turn the background grey.
                     lows.append(gain * max(approximation.min(), 2**level * each.darkest))
                 highs.append(min(tops[0, 0], gain * approximation.max()))
         low = -high * self.style.signed
