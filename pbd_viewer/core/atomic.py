@@ -26,7 +26,9 @@ def check_targets(targets: Sequence[Path], inputs: Iterable[str | Path] = (), *,
         if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
             raise WrongUsage(f"{target}: cannot be written ({folder} is read-only, or not a folder)")
         if os.path.lexists(target) and not overwrite:
-            raise WrongUsage(f"{target}: the file exists; choose another name, or use --overwrite")
+            raise WrongUsage(
+                f"{target}: the file exists; choose another name, or use --overwrite (overwrite=True)"
+            )
 
 
 def _identities(paths: Iterable[str | Path]) -> Iterator[tuple[tuple[int, int], str | Path]]:

@@ -18,7 +18,8 @@ class Settings:
 
     def get[T](self, name: str, default: T) -> T:
         """The stored value, if it is of the default's kind."""
-        value = self._values.get(name) if self._understood(self._values) else None
+        # Remembered, so that setting it to the default is no change that could undo another window's.
+        value = self._values.setdefault(name, default) if self._understood(self._values) else None
         return value if isinstance(value, type(default)) else default
 
     def set(self, name: str, value: object) -> None:

@@ -39,6 +39,7 @@ class Shell(QMainWindow):
         self.worker.failed.connect(lambda message: tell(self, "PBD Viewer", message))
         self.saving = self.worker.channel("saving")
         self.browser = Browser(self.worker, stack=stack or self.settings.get("stack", False))
+        self.browser.stack.toggled.connect(lambda ticked: self.settings.set("stack", ticked))
         # Before the scan shows it, or it would flash up as a window of its own.
         self.statusBar().addPermanentWidget(self.browser.progress)
         self.opening = Opening(self, self.worker, self.settings)
@@ -107,7 +108,6 @@ class Shell(QMainWindow):
         states = {f"{name}_splitter": each.saveState() for name, each in self._splitters().items()}
         for name, state in {"geometry": self.saveGeometry(), **states}.items():
             self.settings.set(name, state.toBase64().toStdString())
-        self.settings.set("stack", self.browser.stack.isChecked())
         self.settings.set("hide_identity", not self.review.viewer.tools.identity)
         try:
             self.settings.save()

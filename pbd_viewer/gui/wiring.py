@@ -65,6 +65,7 @@ class Wiring(QObject):
         review.commands.turned.connect(browser.replace)
         self._viewer.shown.connect(self._update_compare)
         self._judge.updated.connect(self._offer_exports)
+        self._judge.panel.model_chosen.connect(partial(window.settings.set, "model"))
         self._judge.model_changed.connect(self._use_model)
         self._judge.model_changed.connect(self._preload_if_idle)
         self._judge.started.connect(browser.previews.hold_badges)
@@ -153,7 +154,6 @@ class Wiring(QObject):
         self.exports.set_subject(scored if self._window.tabs.currentIndex() == REVIEW else None, index)
 
     def _use_model(self, reference: str) -> None:
-        self._window.settings.set("model", reference)
         self._window.browser.previews.set_model(reference)
         for workspace in (self.compare.built, self.worklist.built):
             if workspace:
@@ -169,8 +169,9 @@ class Wiring(QObject):
             self._summarise_study()
 
     def _summarise_study(self) -> None:
-        source = self._viewer.source
-        self._judge.panel.show_study(self._window.browser.study_summary(source) if source else "")
+        source, browser = self._viewer.source, self._window.browser
+        words = (browser.study_summary(source), browser.findings_elsewhere(source)) if source else ("", "")
+        self._judge.panel.show_study(*words)
 
     def _update_compare(self) -> None:
         frame = self._viewer.frame

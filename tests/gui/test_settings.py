@@ -28,3 +28,22 @@ def test_a_newer_releases_file_is_left_alone(home):
     settings.set("model", "other")
     settings.save()
     assert (home / "settings.json").read_text() == stored
+
+
+def test_a_window_that_changed_nothing_undoes_no_choice_of_another(open_window):
+    first, second = open_window(), open_window()
+    first.judge.panel.model_chosen.emit("wpte-fsvm")
+    first.viewer.tools.hide_identity.trigger()
+    first.settle()
+    first.close()
+    second.close()
+    assert (Settings().get("model", ""), Settings().get("hide_identity", False)) == ("wpte-fsvm", True)
+
+
+def test_the_stack_flag_lasts_for_one_launch_and_the_switch_for_good(open_window):
+    open_window(stack=True).close()
+    app = open_window()
+    assert not app.window.browser.stack.isChecked()
+    app.window.browser.stack.click()
+    app.close()
+    assert open_window().window.browser.stack.isChecked()

@@ -23,7 +23,9 @@ _MODALITIES = {
 _OTHER_PARTS = re.compile(
     "ABDOMEN|PELVIS|PROSTATE|CHEST|THORAX|HEART|BREAST|LIVER|KIDNEY|KNEE|SHOULDER|HIP|ANKLE|FOOT|WRIST|ELBOW"
 )
-_OWN_OUTPUT = re.compile("PBD Viewer .* - RESEARCH ONLY")
+OWN_DESCRIPTION = "PBD Viewer {} - RESEARCH ONLY"
+"""Of the series that the program writes."""
+_OWN_OUTPUT = re.compile(OWN_DESCRIPTION.format(".*"))
 _HEAD = re.compile("BRAIN|HEAD|CEREBR|CRANI")
 
 

@@ -57,22 +57,25 @@ def figure_format(path: Path) -> str:
 
 
 def save_figure(
-    rows: Sequence[Row], path: Path, *, labels: Sequence[str] = (), overwrite: bool = False
+    rows: Sequence[Row], path: Path, *, labels: Sequence[str] = (), note: str = "", overwrite: bool = False
 ) -> None:
-    """Write PNG, SVG or PDF, by the name's ending. It holds no file name and nothing from a header."""
+    """Write PNG, SVG or PDF, by the name's ending. It holds no file name and nothing from a header.
+
+    `note` joins the caption.
+    """
     form = figure_format(path)
     outlines = 3 if any(map(is_postscript, families_for("".join(labels)))) else 42
     with drawing(pdf_fonttype=outlines), atomic_write(path, overwrite=overwrite) as stream:
-        decomposition_figure(rows, labels).savefig(stream, format=form, dpi=_DPI)
+        decomposition_figure(rows, labels, note).savefig(stream, format=form, dpi=_DPI)
 
 
-def decomposition_figure(rows: Sequence[Row], labels: Sequence[str] = ()) -> Figure:
+def decomposition_figure(rows: Sequence[Row], labels: Sequence[str] = (), note: str = "") -> Figure:
     """Rows with no label of their own are lettered."""
     if not 1 <= len(rows) <= MOST_ROWS:
         raise PbdError(f"a figure holds from 1 to {MOST_ROWS} images, not {len(rows)}")
     settings = [row.dwt.decomposition.transform for row in rows]
     notes = dict.fromkeys(mosaic.note for row in rows for mosaic in (row.dwt, row.wpt) if mosaic.note)
-    caption = [*textwrap.wrap(" ".join([_caption(rows), *notes]), _CAPTION_LETTERS), DISCLAIMER]
+    caption = [*textwrap.wrap(" ".join([_caption(rows), *notes, note]), _CAPTION_LETTERS), DISCLAIMER]
     width = _LEFT + 3 * (_PANEL + _GAP)
     height = _HEAD + len(rows) * (_PANEL + _GAP) + _FOOT + 0.125 * len(caption)
     figure = Figure(figsize=(width, height), facecolor="white")

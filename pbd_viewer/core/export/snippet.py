@@ -8,7 +8,7 @@ from typing import Any
 from pbd_viewer.core.images.series import Slice
 from pbd_viewer.core.wavelets.settings import Viewing
 from pbd_viewer.core.wavelets.subbands import Switches
-from pbd_viewer.core.wavelets.subject import Subject
+from pbd_viewer.core.wavelets.subject import Subject, shift_note
 
 _PROGRAM = """\
 from pathlib import Path
@@ -32,7 +32,7 @@ for row in rows:
     features = entropy_features(decomposition, subbands, q={q})
     print(dict(zip(features.names, features.values.tolist())))
 {reconstruction}
-save_figure(rows, Path("decomposition.png"))
+save_figure(rows, Path("decomposition.png"){note})
 """
 _RECONSTRUCTION = """\
     rebuilt = reconstruct(decomposition, Switches(frozenset(map(Subband.named, {names}))))
@@ -60,6 +60,7 @@ def snippet(subjects: Sequence[Subject], viewing: Viewing) -> str:
         style=viewing.style,
         packet=viewing.packet_features,
         q=viewing.q,
+        note=f", note={note!r}" if (note := shift_note(subjects)) else "",
         reconstruction=_reconstruction(viewing.switches),
     )
 
@@ -73,7 +74,7 @@ def _located(slice_: Slice) -> Slice:
     archive = slice_.archive and os.path.abspath(slice_.archive)
     slice_ = replace(slice_, path=os.path.abspath(slice_.path), archive=archive)
     if slice_.cut is None:
-        return replace(slice_, geometry=None)
+        return replace(slice_, geometry=None, owner=None)
     stack = slice_.cut.stack
     stack = replace(stack, slices=tuple(map(_located, stack.slices)))
     return replace(slice_, cut=slice_.cut._replace(stack=stack))

@@ -38,7 +38,7 @@ def mask_caution(scored: ScoredSeries) -> str:
         for index, said in enumerate(scored.slices)
     )
     parts = [f"The mask is empty on {count_of(unseen, 'slice')} that could not be assessed."] * bool(unseen)
-    return " ".join([*parts, *(note for note in scored.source.notes if "missing" in note)])
+    return " ".join([*parts, *scored.source.gaps])
 
 
 def stored_masks(scored: ScoredSeries) -> Iterator[Mask]:

@@ -45,7 +45,7 @@ class Gathering(ABC):
                 for path in dict.fromkeys(slice.path for slice in stack.slices):
                     yield Skipped(path, reason, failed=True, series=named if named.study_key else None)
             else:
-                yield replace(stack, notes=(*stack.notes, note)) if self.unreadable else stack
+                yield replace(stack, gaps=(*stack.gaps, note)) if self.unreadable else stack
 
 
 class DicomGathering(Gathering):
@@ -84,7 +84,7 @@ class PictureGathering(Gathering):
         slices = tuple(slice for picture in pictures for slice in picture.slices)
         name = os.path.basename(os.path.abspath(folder))
         notes = _numbering_notes([picture.description for picture in pictures])
-        return [replace(pictures[0], key=self._key, uid=folder, description=name, slices=slices, notes=notes)]
+        return [replace(pictures[0], key=self._key, uid=folder, description=name, slices=slices, gaps=notes)]
 
 
 def _numbering_notes(names: list[str]) -> tuple[str, ...]:

@@ -54,7 +54,7 @@ def take_inventory(listing: Listing, progress: Progress = silent) -> Inventory:
             progress(done, total)
         if missing := len(series.slices) - len(slices):
             note = f"Slices are missing: {missing} of {len(series.slices)} could not be read."
-            series = replace(series, slices=tuple(slices), notes=(*series.notes, note))
+            series = replace(series, slices=tuple(slices), gaps=(*series.gaps, note))
         if slices:
             found.append((series, tuple(values)))
     skipped = (

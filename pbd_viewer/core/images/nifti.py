@@ -192,7 +192,7 @@ def list_nifti(source: Source, stream: IO[bytes], size: int) -> Iterator[Series]
             description=os.path.basename(source.path) + label,
             slices=tuple(replace(slice, volume=volume) if volume else slice for slice in slices),
             step_mm=step,
-            notes=layout.notes,
+            doubts=layout.notes,
         )
 
 

@@ -155,6 +155,13 @@ def to_stored(slice: Slice, array: NDArray[Any]) -> NDArray[Any]:
     return np.ascontiguousarray(turn_array(unflipped, Turn(turn.transpose)))
 
 
+def turn_words(turn: Turn) -> str:
+    """What the user has done to a picture, which its sides depend on."""
+    mirrored = sum(turn) % 2
+    rotated = turn.transpose or turn.flip_vertical
+    return " and ".join(["rotated"] * rotated + ["flipped"] * mirrored).capitalize()
+
+
 def can_turn(series: Series) -> bool:
     """Only images with no geometry turn: the others are already the right way round."""
     return all(slice.geometry is None for slice in series.slices)

@@ -88,8 +88,8 @@ def _decode(slice: Slice, version: Stamp) -> Image:
         if format == "dicom":
             from pbd_viewer.core.images.dicom.pixels import read_dicom
 
-            return read_dicom(source, version, stream, size, slice.frame)
-    if format == "zip":
+            return read_dicom(slice, version, stream, size)
+    if format == "zip" or slice.owner is not None:
         raise Refused(CHANGED)
     if format == "nifti":
         from pbd_viewer.core.images.nifti import read_nifti

@@ -4,15 +4,19 @@ import os
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from pbd_viewer.core.images.formats import identify
 from pbd_viewer.core.images.gathering import DicomGathering, Gathering, PictureGathering
 from pbd_viewer.core.images.refusal import NotAnImage, Refused, cause
 from pbd_viewer.core.images.series import Listing, Series, Skipped, Source
 from pbd_viewer.core.images.source import members, open_stream
-from pbd_viewer.core.images.walk import indexed_files, natural_order, walk
+from pbd_viewer.core.images.walk import natural_order, walk
 from pbd_viewer.core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from pbd_viewer.core.images.dicom.disc import Found
+    from pbd_viewer.core.images.dicom.header import Directory
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -51,6 +55,8 @@ class _Scan:
         self._grown: dict[Hashable, Gathering] = {}
         self._in_folder: defaultdict[str, set[Gathering]] = defaultdict(set)
         self._failures: Counter[str] = Counter()
+        self._indexes: dict[str, Directory] = {}
+        self._dicom: dict[str, tuple[Found, Gathering | None]] = {}
 
     def run(self, progress: Progress) -> Iterator[Series | Skipped]:
         showing = counted = False
@@ -79,6 +85,9 @@ class _Scan:
             if len(self._in_folder[folder]) == 1:
                 self._in_folder[folder].pop().unreadable += count
         self._in_folder.clear()
+        for path, index in self._indexes.items():
+            yield from self._check_index(path, index)
+        self._dicom.clear()
         while self._gatherings:
             yield from self._gatherings.pop(next(iter(self._gatherings))).finish()
             progress(self._done, self._done)
@@ -122,38 +131,57 @@ class _Scan:
         return ()
 
     def _list_dicom(self, source: Source, stream: IO[bytes], size: int) -> Iterable[Skipped]:
-        from pbd_viewer.core.images.dicom import elements, frames, header
+        from pbd_viewer.core.images.dicom import disc, elements, frames, header
 
         contents = elements.read_elements(stream, size)
         identity = frames.series_identity(source, contents.elements)
+
+        def met(series: Series | None, gathering: Gathering | None) -> None:
+            instance = contents.elements.get("SOPInstanceUID", b"")
+            self._dicom[source.path] = disc.Found(source.path, instance, series), gathering
+
         try:
             image = header.Header(contents)
             image.check_pixels()
             if not source.archive:  # There, it would mean unpacking the pixels.
                 image.check_fragments(stream)
         except header.Directory as directory:
-            absent = 0 if source.archive else self._follow_index(source.path, directory.files)
-            raise (
-                NotAnImage(f"{directory}; {absent} of them cannot be found") if absent else directory
-            ) from None
+            self._indexes[source.path] = directory
+            if source.path in self._given:  # Otherwise its folder is being walked anyway.
+                files = disc.indexed_files(os.path.dirname(source.path), directory.records)
+                self._queue.extendleft(reversed([*map(Source, files)]))
+            return ()
+        except NotAnImage:
+            met(None, None)
+            raise
         except Refused as refusal:
             # A header that ends before this element may have ended before it named its series.
             if "BitsAllocated" not in contents.elements:
                 raise
-            self._gathering(source, identity, DicomGathering).unreadable += 1
-            series = frames.series_named(contents.elements)
+            gathering = self._gathering(source, identity, DicomGathering)
+            gathering.unreadable += 1
+            met(series := frames.series_named(contents.elements), gathering)
             return (Skipped(source.path, cause(refusal), failed=True, series=series),)
-        self._gathering(source, identity, DicomGathering).add(frames.list_frames(source, image, self._done))
+        listed = frames.list_frames(source, image, self._done)
+        (gathering := self._gathering(source, identity, DicomGathering)).add(listed)
+        met(listed[0].template, gathering)
         return ()
 
-    def _follow_index(self, path: str, listed: list[list[str]]) -> int:
-        """Open a DICOMDIR's files, unless its folder is being walked anyway, and count the absent."""
-        files = list(indexed_files(os.path.dirname(path), listed))
-        if path in self._given:
-            self._queue.extendleft(Source(file) for file, exists in reversed(files) if exists)
-        absent = [os.path.dirname(file) for file, exists in files if not exists]
-        self._failures.update(absent)
-        return len(absent)
+    def _check_index(self, path: str, index: Directory) -> Iterator[Skipped]:
+        """The index itself, and an entry for each series that a study on its disc lacks files of."""
+        from pbd_viewer.core.images.dicom.disc import losses
+
+        lost = list(losses(os.path.dirname(path), index.records, (file for file, _ in self._dicom.values())))
+        absent = sum(len(loss.paths) for loss in lost)
+        yield Skipped(path, f"{index}{f'; {absent} of them cannot be found' * bool(absent)}", failed=False)
+        for loss in lost:
+            if loss.sibling and (gathering := self._dicom[loss.sibling][1]):
+                # Some may have been counted already, as the broken files of their folder.
+                gathering.unreadable = max(gathering.unreadable, len(loss.paths))
+            if loss.series:
+                more = f", like {len(loss.paths) - 1} more of its series" * (len(loss.paths) > 1)
+                reason = f"the disc's index lists this image, but it is absent or unreadable{more}"
+                yield Skipped(loss.paths[0], reason, failed=True, series=loss.series)
 
     def _gathering[G: Gathering](self, source: Source, identity: Hashable, kind: type[G]) -> G:
         gathering = self._gatherings.get(identity)

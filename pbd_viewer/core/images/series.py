@@ -99,6 +99,8 @@ class Slice:
     """Set on a reformatted slice, which no file holds; `path` is then the first file of its stack."""
     number: int | None = field(default=None, compare=False)
     """What an archive calls it: its DICOM Instance Number, or its frame if the file has several."""
+    owner: int | None = None
+    """A checksum of its DICOM patient and series, so that another's file at its path is not taken for it."""
 
     @property
     def source(self) -> Source:
@@ -160,13 +162,20 @@ class Series:
     frame_of_reference: str = ""
     step_mm: float | None = None
     """The usual distance between slices, measured from their positions."""
-    notes: tuple[str, ...] = ()
-    """What a reader should know beside the verdict, such as missing slices."""
+    gaps: tuple[str, ...] = ()
+    """Sentences on the slices that are, or may be, missing."""
+    doubts: tuple[str, ...] = ()
+    """Sentences on what its header leaves uncertain."""
     burned_in_text: bool = False
     number: int | None = None
     """The scanner's series number."""
     complete: bool = True
     """False while a scan may still add slices."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader should know beside the verdict."""
+        return *self.doubts, *self.gaps
 
     @property
     def study_key(self) -> tuple[tuple[str, ...], str] | None:

@@ -4,7 +4,6 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from pbd_viewer.core.images.formats import claims_image
 from pbd_viewer.core.images.refusal import LINK_LOOP, cause
@@ -50,19 +49,3 @@ def _entries(folder: str) -> list[tuple[str, bool]]:
             rank = "0" if plain_file else "2" if entry.is_symlink() else "1"
             ranked[rank + natural_order(entry.name)] = entry.path, plain_file
     return [ranked[key] for key in sorted(ranked)]
-
-
-def indexed_files(folder: str, listed: list[list[str]]) -> Iterator[tuple[str, bool]]:
-    """A DICOMDIR's files, and whether each exists. A mount may change their case and add a version."""
-
-    @cache
-    def names(parent: str) -> dict[str, str]:
-        found = os.listdir(parent or os.curdir) if os.path.isdir(parent or os.curdir) else []
-        return {name.casefold().removesuffix(";1").rstrip("."): name for name in found}
-
-    for parts in listed:
-        path = folder
-        for part in parts:
-            name = names(path).get(part.strip().casefold())
-            path = os.path.join(path, name or "?")
-        yield path, bool(name) and os.path.isfile(path)

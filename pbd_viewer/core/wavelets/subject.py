@@ -1,6 +1,8 @@
 """A slice as one row of a view shows it. Importing this loads no numpy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from pbd_viewer.core.images.series import Slice
@@ -21,6 +23,15 @@ class Subject:
         from pbd_viewer.core.images.read import read_image
 
         return shifted(read_image(self.slice), *self.shift)
+
+
+def shift_note(subjects: Sequence[Subject]) -> str:
+    """For the caption of a figure whose rows are lettered."""
+    return " ".join(
+        f"Row ({letter}) is shifted by {each.shift[0]} pixels to the right and {each.shift[1]} down."
+        for letter, each in zip(ascii_lowercase, subjects, strict=False)
+        if any(each.shift)
+    )
 
 
 def shifted(image: Image, right: int, down: int) -> Image:

@@ -8,7 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
 
 from pbd_viewer.core.detection.headers import place_in_line
+from pbd_viewer.core.export.identity import series_title
 from pbd_viewer.core.export.wording import count_of
+from pbd_viewer.core.images.reopening import reopen
 from pbd_viewer.core.images.series import Listing, Series, Skipped
 from pbd_viewer.gui.browser.previews import Previews
 from pbd_viewer.gui.browser.tree import SeriesTree
@@ -22,6 +24,17 @@ if TYPE_CHECKING:
 _BATCH = 250
 _BATCH_S = 0.1
 _MOST_SKIPPED_SHOWN = 1000
+
+
+def _gives_way(shown: Series, found: Series) -> bool:
+    """A picture among DICOM files is the disc's logo."""
+    if shown.format == "picture":
+        return found.format == "dicom"
+    return (
+        bool(found.study_key)
+        and shown.study_key == found.study_key
+        and place_in_line(found) < place_in_line(shown)
+    )
 
 
 class Browser(QWidget):
@@ -43,7 +56,7 @@ class Browser(QWidget):
         self._place = ""
         """The picture that was in view before its folder was read anew."""
         self._stand_in: Series | None = None
-        """Shown only until the scan finds a series of its study that comes before it."""
+        """Shown only until the scan finds a series that comes before it."""
         self.tree = SeriesTree()
         self.tree.chosen.connect(self.stay)
         self.tree.chosen.connect(self.chosen)
@@ -80,11 +93,12 @@ class Browser(QWidget):
 
     def open(self, paths: Sequence[str]) -> None:
         """Add to what is open, and move to the first series found, or to a better one of its study."""
+        listing = self.listing()
+        standing, again = reopen(listing, self.paths, paths)
         self.paths += [path for path in paths if path not in self.paths]
         # The scan that this one replaces is taken up again afterwards.
-        self._unfinished = list(dict.fromkeys([*paths, *self._unfinished]))
+        self._unfinished = list(dict.fromkeys([*paths, *again, *self._unfinished]))
         wanted, stack = list(self._unfinished), self.stack.isChecked()
-        self._choose_next = True
         self.progress.start("Listing")
         self._scan.submit(
             lambda job: self._list(job, wanted, stack),
@@ -92,6 +106,12 @@ class Browser(QWidget):
             on_error=lambda message: self._finish(),
             on_progress=self.progress.advance,
         )
+        self.skipped = {each.path: each for each in standing.skipped}
+        self._choose_next, self._stand_in = False, None
+        if standing.series != listing.series:
+            self._empty_tree()
+            self._receive([*standing.series])
+        self._choose_next = True
 
     def study_summary(self, series: Series) -> str:
         """Empty until there is a verdict to qualify."""
@@ -102,6 +122,19 @@ class Browser(QWidget):
         from pbd_viewer.core.detection.study import summarise_study
 
         return summarise_study(self.study_verdicts(series))
+
+    def findings_elsewhere(self, series: Series) -> str:
+        """Names the pathological series of its study, beside a verdict that is not."""
+        tree = self.tree
+        flagged = [
+            each
+            for each in tree.study_of(series)
+            if (badge := tree.badges.get(each.key)) and badge.verdict == "pathological"
+        ]
+        if not flagged or any(each.key == series.key for each in flagged):
+            return ""
+        titles = dict.fromkeys(series_title(each, identity=False) for each in flagged)
+        return f"▲ Pathological in this study: {', '.join(titles)}."
 
     def study_verdicts(self, series: Series) -> list[SeriesVerdict | None]:
         from pbd_viewer.core.detection.study import Studies
@@ -136,10 +169,7 @@ class Browser(QWidget):
         self.progress.hide()
         self.paths, self._unfinished, self.skipped = [], [], {}
         self._added, self._stand_in = {}, None
-        self.previews.stop()
-        self.tree.empty()
-        self._show_problems()
-        self.chosen.emit(None)
+        self._empty_tree()
 
     def set_identity_shown(self, shown: bool) -> None:
         self.tree.set_identity_shown(shown)
@@ -162,6 +192,12 @@ class Browser(QWidget):
         dialog.resize(760, 380)
         dialog.open()
         return dialog
+
+    def _empty_tree(self) -> None:
+        self.previews.stop()
+        self.tree.empty()
+        self._show_problems()
+        self.chosen.emit(None)
 
     def _reopen(self) -> None:
         if paths := self.paths:
@@ -217,12 +253,9 @@ class Browser(QWidget):
         elif self._choose_next:
             self._choose_next = False
             self.tree.choose(found)
-            self._stand_in = found if found.study_key else None
-        elif (
-            (shown := self._stand_in)
-            and shown.study_key == found.study_key
-            and place_in_line(found) < place_in_line(shown)
-        ):
+            asked_for = found.slices[0].path in self.paths
+            self._stand_in = found if found.study_key or not asked_for else None
+        elif (shown := self._stand_in) and _gives_way(shown, found):
             self.tree.choose(found)
             self._stand_in = found
 

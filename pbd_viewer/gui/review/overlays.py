@@ -39,12 +39,14 @@ class Measurement:
 
 def corner_text(frame: Frame, *, identity: bool) -> tuple[str, str, str]:
     from pbd_viewer.core.images.measure import value_words
+    from pbd_viewer.core.images.orientation import turn_words
 
     series = frame.request.series
     patient = [wording.patient_name(series), wording.patient_details(series)] if identity else []
     study = [wording.date_words(series.study.date)] if identity else []
     index, count = frame.request.index, len(series.slices)
     place = [wording.image_number(series, index).capitalize(), f"Slice {index + 1} / {count}"] * (count > 1)
+    place.insert(0, turn_words(series.slices[index].user_turn))
     if frame.window:
         place.append(f"W {value_words(frame.window.width)} L {value_words(frame.window.centre)}")
     corners = (patient, [series_title(series, identity=identity), *study], place)

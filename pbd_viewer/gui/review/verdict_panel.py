@@ -91,6 +91,7 @@ class VerdictPanel(QScrollArea):
         self._slice_part = holding(
             column(self.slice_subject, self.slice_headline, self.slice_reason, spacing=2)
         )
+        self.elsewhere = label(role="caution", wrap=True)
         self.study = label(role="note", wrap=True)
         self.models = Choice("Main model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -101,7 +102,9 @@ class VerdictPanel(QScrollArea):
         self.opinions.card_requested.connect(self._show_card)
         choice = row(self.models, self.card_button)
         choice.setStretch(0, 1)
-        verdict = column(self.subject, self.headline, self.reason, self.notes, self.study, spacing=4)
+        verdict = column(
+            self.subject, self.headline, self.reason, self.elsewhere, self.notes, self.study, spacing=4
+        )
         model = column(label("MODEL", "heading"), choice, self.record, spacing=4)
         self.setWidget(
             holding(column(verdict, self._slice_part, model, self.opinions, None, margin=10, spacing=12))
@@ -131,7 +134,7 @@ class VerdictPanel(QScrollArea):
         elif feed.failure:
             reason = feed.failure
         elif feed.series and not feed.series.complete:
-            reason = "Its files are not all listed."
+            reason = "Its files are not all listed. If you cancelled that, open them again."
         else:
             reason = f"{feed.done} of {count} slices scored." if count > 1 else ""
         say(self.reason, reason)
@@ -145,7 +148,8 @@ class VerdictPanel(QScrollArea):
         self.slice_headline.announce(verdict)
         self.slice_reason.set_text(unbroken(verdict.reason) if verdict else "")
 
-    def show_study(self, summary: str) -> None:
+    def show_study(self, summary: str, elsewhere: str) -> None:
+        say(self.elsewhere, elsewhere)
         say(self.study, summary)
 
     def show_main_card(self) -> None:

@@ -148,12 +148,13 @@ class WaveletExports(QObject):
 def _figure(current: Exportable, path: Path, overwrite: bool) -> None:
     from pbd_viewer.core.export.figure import save_figure
     from pbd_viewer.core.wavelets.rows import rows_of
+    from pbd_viewer.core.wavelets.subject import shift_note
 
     subjects = current.subjects
     rows = rows_of(
         [each.image() for each in subjects], [each.transform for each in subjects], current.viewing.style
     )
-    save_figure(rows, path, overwrite=overwrite)
+    save_figure(rows, path, note=shift_note(subjects), overwrite=overwrite)
 
 
 def _coefficients(current: Exportable, path: Path, overwrite: bool) -> None:

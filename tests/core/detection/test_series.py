@@ -161,9 +161,7 @@ def test_empty_slices_do_not_count_against_a_series(judge):
 
 
 def test_unreadable_slices_and_the_readers_notes_stand_beside_the_verdict(judge):
-    verdict = judge(
-        [*scored([QUIET] * 20), declined("cut short", unreadable=True)], notes=("2 are missing.",)
-    )
+    verdict = judge([*scored([QUIET] * 20), declined("cut short", unreadable=True)], gaps=("2 are missing.",))
     assert verdict.notes == ("1 of 21 slices could not be read.", "2 are missing.")
 
 

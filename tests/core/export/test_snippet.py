@@ -45,6 +45,15 @@ def test_the_code_reproduces_a_turned_shifted_picture_with_an_awkward_name(run, 
     assert (tmp_path / "elsewhere/decomposition.png").exists()
 
 
+def test_the_figure_of_a_shifted_row_says_so(run, tmp_path):
+    (series,) = open_paths([write_series(tmp_path / "one", 1, size=32)]).series
+    subjects = [Subject(series.slices[0], Transform(), shift) for shift in ((0, 0), (3, -1))]
+    run(snippet(subjects, Viewing()).replace(".png", ".svg"))
+    figure = (tmp_path / "elsewhere/decomposition.svg").read_text()
+    assert "Row (b) is shifted" in figure
+    assert "Row (a)" not in figure
+
+
 def test_the_code_finds_a_reformatted_slice_that_no_file_holds(run, tmp_path):
     (series,) = open_paths([write_series(tmp_path / "volume", 70, size=32)]).series
     slices = [series.slices[3], reformat(series, "coronal").slices[16]]

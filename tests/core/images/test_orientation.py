@@ -12,6 +12,7 @@ from pbd_viewer.core.images.orientation import (
     patient_point,
     pixel_of,
     to_stored,
+    turn_words,
     turned,
 )
 from pbd_viewer.core.images.read import read_image
@@ -114,6 +115,9 @@ def test_a_picture_turns_and_flips_as_the_user_asks(tmp_path_factory, moves):
         expected = np.fliplr(expected) if mirrored else expected
     assert np.array_equal(voxels(series)[0], expected)
     assert np.array_equal(to_stored(series.slices[0], expected), RAMP)
+    words = turn_words(series.slices[0].user_turn).lower()
+    assert ("flipped" in words) == sum(mirrored for _, mirrored in moves) % 2
+    assert ("rotated" in words) == (set(expected[0]) != set(RAMP[0]))
 
 
 def test_a_turn_takes_the_pixel_spacing_along(tmp_path):

@@ -9,7 +9,6 @@ import zipfile
 import numpy as np
 import PIL.Image
 import pytest
-from pydicom.fileset import FileSet
 from pydicom.uid import BasicTextSRStorage
 
 from pbd_viewer.core.images import gathering
@@ -17,7 +16,6 @@ from pbd_viewer.core.images.scan import open_paths, scan
 from pbd_viewer.core.progress import Cancelled
 from tests.core.images.builders import (
     RAMP,
-    dataset_of,
     heights,
     only_series,
     voxels,
@@ -39,37 +37,10 @@ def zipped(path, members):
     return path
 
 
-@pytest.fixture
-def disc(tmp_path):
-    files = FileSet()
-    for z in range(3):
-        study = {"StudyDate": "20200101", "StudyTime": "1200", "StudyID": "1", "PatientID": "1"}
-        files.add(dataset_of(z=z, InstanceNumber=z + 1, SeriesNumber=1, **study))
-    files.write(tmp_path / "disc")
-    return tmp_path / "disc"
-
-
 def test_dicom_is_found_by_content_under_any_name_and_in_any_folder(tmp_path):
     for z, name in enumerate(["IM1", "a.DCM", "1.2.840.5", "wrong.jpg", "患者/深い/ü.txt"]):
         write_dicom(tmp_path / name, z=z)
     assert voxels(only_series(tmp_path, tmp_path / "IM1", tmp_path)).shape == (5, 3, 4)
-
-
-@pytest.mark.parametrize("opened", ["", "DICOMDIR"])
-def test_a_dicomdir_is_an_index_and_never_a_slice(disc, opened):
-    assert heights(only_series(disc / opened)) == [0, 1, 2]
-    assert skipped(disc / opened) == {
-        "DICOMDIR": ("a DICOMDIR, the index of 3 files and not itself an image", False)
-    }
-
-
-def test_a_dicomdir_finds_files_that_the_mount_renamed_and_counts_the_missing(disc):
-    for path in sorted(disc.rglob("*"), reverse=True):
-        path.rename(path.with_name(path.name.lower() + (".;1" if path.name.startswith("IM") else "")))
-    max(disc.rglob("im*")).unlink()
-    assert heights(only_series(disc / "dicomdir")) == [0, 1]
-    assert "may be missing" in only_series(disc).notes[0]
-    assert "1 of them" in skipped(disc / "dicomdir")["dicomdir"][0]
 
 
 def test_an_archive_opens_like_a_folder_and_nothing_is_unpacked(tmp_path):

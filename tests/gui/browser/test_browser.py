@@ -173,3 +173,21 @@ def test_a_study_opens_in_the_scanners_order_whatever_its_folders_are_called(ope
     for name, number in (("a", 9), ("b", 4), ("c", 6)):
         write_series(tmp_path / name, 3, size=64, seed=number, SeriesNumber=number)
     assert open_window(tmp_path).viewer.source.number == 4
+
+
+def test_a_disc_opens_on_its_study_and_not_on_its_logo_unless_that_was_named(open_window, tmp_path):
+    (logo,) = write_pictures(tmp_path / "disc", 1).iterdir()
+    study = write_series(tmp_path / "disc/study", 3, size=64)
+    assert open_window(tmp_path / "disc").viewer.source.format == "dicom"
+    assert open_window(logo, study).viewer.source.format == "picture"
+
+
+def test_a_quiet_series_names_the_pathological_one_of_its_study(open_window, tmp_path):
+    write_series(tmp_path / "a", 3, SeriesDescription="T2")
+    write_series(tmp_path / "b", 3, lesions=range(3), seed=1, SeriesDescription="FLAIR")
+    app = open_window(tmp_path)
+    elsewhere = app.judge.panel.elsewhere
+    app.until(elsewhere.isVisible)
+    assert elsewhere.text() == "▲ Pathological in this study: FLAIR."
+    app.press(Qt.Key.Key_Right)
+    assert not elsewhere.isVisible()

@@ -10,6 +10,7 @@ from pydicom.sr.codedict import codes
 from pydicom.uid import MRImageStorage
 
 from pbd_viewer import DISCLAIMER, __version__
+from pbd_viewer.core.detection.headers import OWN_DESCRIPTION
 from pbd_viewer.core.errors import PbdError
 from pbd_viewer.core.images.dicom.values import number
 from pbd_viewer.core.images.series import Series
@@ -135,7 +136,7 @@ def new_series(series_number: int, what: str) -> dict[str, Any]:
     return {
         "series_instance_uid": hd.UID(),
         "series_number": series_number,
-        "series_description": f"{PRODUCT} {what} - RESEARCH ONLY",
+        "series_description": OWN_DESCRIPTION.format(what),
         "sop_instance_uid": hd.UID(),
         "instance_number": 1,
         "manufacturer": PRODUCT,

@@ -3,7 +3,9 @@
 _VALUES = {
     0x00020002: "MediaStorageSOPClassUID",
     0x00020010: "TransferSyntaxUID",
+    0x00041430: "DirectoryRecordType",
     0x00041500: "ReferencedFileID",
+    0x00041511: "ReferencedSOPInstanceUIDInFile",
     0x00080005: "SpecificCharacterSet",
     0x00080008: "ImageType",
     0x00080016: "SOPClassUID",

@@ -1,6 +1,7 @@
 """What the listing keeps of each DICOM frame: enough to put it in its stack, and little more."""
 
 import os
+import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,16 +38,23 @@ class Frame(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{self.slice.source.key}#{self.slice.frame}"
+        return f"{self.slice.source.key}#{self.slice.frame}#{self.slice.owner}"
 
 
 def series_identity(source: Source, elements: Elements) -> tuple[object, ...]:
     """Equal for the files of one series. The UID alone will not do: anonymisers repeat it or remove it."""
-    get = elements.get
-    identity = *[get(keyword, b"").strip(b"\0 ") for keyword in _IDENTITY], number(get("SeriesNumber"))
+    identity = *_names(elements), number(elements.get("SeriesNumber"))
     if identity[_IDENTITY.index("SeriesInstanceUID")]:
         return identity
-    return *identity, os.path.dirname(source.path), get("SeriesDescription")
+    return *identity, os.path.dirname(source.path), elements.get("SeriesDescription")
+
+
+def owner_of(elements: Elements) -> int:
+    return zlib.crc32(b"\0".join(_names(elements)))
+
+
+def _names(elements: Elements) -> list[bytes]:
+    return [elements.get(keyword, b"").strip(b"\0 ") for keyword in _IDENTITY]
 
 
 def series_named(elements: Elements) -> Series:
@@ -55,7 +63,7 @@ def series_named(elements: Elements) -> Series:
 
 
 def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:
-    frames = []
+    frames, owner = [], owner_of(header.elements)
     for frame in range(1, header.frames + 1):
         elements = header.of_frame(frame)
         get = elements.get
@@ -70,6 +78,7 @@ def list_frames(source: Source, header: Header, serial: int) -> list[Frame]:
             archive=source.archive,
             member=source.member,
             number=frame if header.frames > 1 else None if instance is None else int(instance),
+            owner=owner,
         )
         template = _template(
             tuple(map(get, _DESCRIBING)),

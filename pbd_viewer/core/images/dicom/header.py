@@ -24,11 +24,12 @@ _NO_PIXELS = "the image has a header and no pixel data"
 
 
 class Directory(NotAnImage):
-    """The file is a DICOMDIR. `files` holds the parts of each path that it lists."""
+    """The file is a DICOMDIR."""
 
-    def __init__(self, files: list[list[str]]) -> None:
-        super().__init__(f"a DICOMDIR, the index of {len(files)} files and not itself an image")
-        self.files = files
+    def __init__(self, records: list[Elements]) -> None:
+        files = sum(bool(record.get("ReferencedFileID")) for record in records)
+        super().__init__(f"a DICOMDIR, the index of {files} files and not itself an image")
+        self.records = records
 
 
 class Header:
@@ -96,8 +97,7 @@ def _without_pixels(contents: Contents) -> Refused:
     elements = contents.elements
     sop_class = code(elements.get("SOPClassUID") or elements.get("MediaStorageSOPClassUID"))
     if sop_class == _DIRECTORY_CLASS or "DirectoryRecordSequence" in elements:
-        listed = (record.get("ReferencedFileID") for record in elements.get("DirectoryRecordSequence", []))
-        return Directory([code(file).replace("/", "\\").split("\\") for file in listed if file])
+        return Directory(elements.get("DirectoryRecordSequence", []))
     from pydicom.uid import UID
 
     name = UID(sop_class).name if sop_class.startswith("1.2.840.10008.") else ""

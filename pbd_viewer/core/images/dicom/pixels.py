@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from pbd_viewer.core.images.cache import Cache
 from pbd_viewer.core.images.dicom.elements import Elements, read_elements
+from pbd_viewer.core.images.dicom.frames import owner_of
 from pbd_viewer.core.images.dicom.header import Header, geometry_of, spacing_of
 from pbd_viewer.core.images.dicom.values import code, number, numbers
 from pbd_viewer.core.images.image import Image, Window, from_rgb, rescaled
 from pbd_viewer.core.images.orientation import standard_turn, turn_image
 from pbd_viewer.core.images.refusal import CHANGED, CUT_SHORT, Refused
-from pbd_viewer.core.images.series import Source
+from pbd_viewer.core.images.series import Slice, Source
 from pbd_viewer.core.images.source import Stamp
 
 _MOST_STRETCH = 1000
@@ -22,7 +23,8 @@ _MOST_STRETCH = 1000
 _headers = Cache(8 * 2**20)
 
 
-def read_dicom(source: Source, version: Stamp, stream: IO[bytes], size: int, frame: int) -> Image:
+def read_dicom(slice: Slice, version: Stamp, stream: IO[bytes], size: int) -> Image:
+    source, frame = slice.source, slice.frame
     # The header of an enhanced file describes every frame; parsing it for each would take quadratic time.
     header = _headers.fetch(
         (source, version),
@@ -30,7 +32,7 @@ def read_dicom(source: Source, version: Stamp, stream: IO[bytes], size: int, fra
         lambda header: 65536 + header.pixels.offset + len(header.contents.inflated or b""),
     )
     header.check_pixels()
-    if not 1 <= frame <= header.frames:
+    if not 1 <= frame <= header.frames or slice.owner not in (None, owner_of(header.elements)):
         raise Refused(CHANGED)
     if header.contents.inflated is not None:
         stream = io.BytesIO(header.contents.inflated)

@@ -206,7 +206,7 @@ def _series(frames: Frames, *, mixed: bool = False) -> Series:
         plane="mixed" if mixed else plane_of(first.slice.geometry),
         slices=tuple(frame.slice for frame in frames),
         step_mm=step,
-        notes=notes,
+        gaps=notes,
         burned_in_text=any(frame.template.burned_in_text for frame in frames),
     )
 

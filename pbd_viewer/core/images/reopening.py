@@ -1,0 +1,41 @@
+"""What becomes of a listing when paths are opened that overlap it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pbd_viewer.core.images.series import Listing
+
+
+def reopen(listing: Listing, opened: Iterable[str], paths: Sequence[str]) -> tuple[Listing, list[str]]:
+    """The part of `listing` that stands, and the paths that must be scanned after `paths` to renew the rest.
+
+    The files may have changed since they were listed, and one file of a series must not take its place.
+    """
+
+    @cache
+    def lineage(path: str) -> frozenset[str]:
+        parent = os.path.dirname(path)
+        return frozenset([path, *(lineage(parent) if parent != path else ())])
+
+    above = frozenset().union(*map(lineage, map(_root, paths)))
+    wider = [each for each in opened if each not in paths and _root(each) in above]
+    roots = {*map(_root, [*paths, *wider])}
+
+    def renewed(file: str) -> bool:
+        file = os.path.abspath(file)
+        return file in roots or not roots.isdisjoint(lineage(os.path.dirname(file)))
+
+    stale = {each for each in listing.series if any(map(renewed, each.files()))}
+    elsewhere = sorted({file for each in stale for file in each.files() if not renewed(file)})
+    standing = Listing(
+        tuple(each for each in listing.series if each not in stale),
+        tuple(each for each in listing.skipped if not renewed(each.path)),
+    )
+    return standing, [*wider, *elsewhere]
+
+
+def _root(path: str) -> str:
+    """A disc's index stands for its folder."""
+    path = os.path.abspath(path)
+    return os.path.dirname(path) if os.path.basename(path).upper() == "DICOMDIR" else path
