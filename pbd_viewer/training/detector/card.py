@@ -17,7 +17,7 @@ from pbd_viewer.training.detector.calibration import THRESHOLD, calibrate
 from pbd_viewer.training.detector.results import measure
 from pbd_viewer.training.detector.sets import CREDITS, Row
 
-_FLUID_LIMITS = FluidLimits(one_slice=0.22, series=0.15)
+_FLUID_LIMITS = FluidLimits(one_slice=0.22, series=0.145)
 """Chosen by looking at the atlas: a little above its two healthy subjects."""
 _LEAST_BRAIN = 0.8
 """Chosen on the MedPix pictures, where it errs about as often either way."""
@@ -32,7 +32,7 @@ _LIMITS = (
     "It outlines; it does not diagnose. Spots that come with age can be flagged.",
     "It misses many small lesions: plaques count only if plainer than a healthy old brain's spots, and "
     "metastases under about 1 cm are often missed.",
-    "Only four healthy whole series were at hand, three T2 and one T1, and all were used in development. How "
+    "Only five healthy whole series were at hand, three T2 and two T1, and all were used in development. How "
     "often a healthy series is flagged is therefore hardly known.",
     "Atrophy is judged on T2 alone and without the patient's age. Its limits and the score on T2 were set "
     "on the Whole Brain Atlas, so the atlas's figures are development figures.",
@@ -97,5 +97,5 @@ def _record(gliomas: Result) -> str:
     sensitivity, specificity = map(words, gliomas.measures[:2])
     return (
         f"On glioma slices from a new hospital: sensitivity {sensitivity}, specificity {specificity}. "
-        "It often misses small lesions, and was tried on only four healthy whole series."
+        "It often misses small lesions, and was tried on only five healthy whole series."
     )

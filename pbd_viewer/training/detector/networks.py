@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pbd_viewer.core.detection.scope import Content
+
 IMAGENET_WEIGHTS = "timm/resnet18.tv_in1k"
 
 
@@ -99,8 +101,9 @@ class LesionNetwork(nn.Module):
 class SurveyNetwork(nn.Module):
     """From the input at half size: logits of what it shows and its height, and maps of cavity and fluid."""
 
-    def __init__(self, outputs: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
+        outputs = len(Content) + 2
         self.backbone = Backbone()
         self.summary = nn.Sequential(_layer(256, 128), nn.AdaptiveAvgPool2d(1), nn.Conv2d(128, outputs, 1))
         self.from_deep, self.from_middle, self.middle = _layer(256, 32, 1), _layer(128, 32, 1), _layer(32, 32)

@@ -66,8 +66,8 @@ def to_onnx(network: LesionNetwork | SurveyNetwork, inputs: Sequence[Array]) -> 
         return small.read_bytes()
 
 
-def from_onnx(stored: bytes) -> LesionNetwork:
-    """The network that `to_onnx` stored. Its batch norms stay folded into the convolutions."""
+def from_onnx[Net: (LesionNetwork, SurveyNetwork)](stored: bytes, network: Net) -> Net:
+    """Fill a new network with what `to_onnx` stored. Its batch norms stay folded into the convolutions."""
     graph = onnx.load_from_string(stored).graph
     arrays = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
     for node in graph.node:
@@ -75,7 +75,6 @@ def from_onnx(stored: bytes) -> LesionNetwork:
             # Weights and biases are symmetric about zero, with a scale for each output channel.
             steps, scales = arrays[node.input[0]], arrays[node.input[1]]
             arrays[node.output[0]] = steps * scales.reshape(-1, *[1] * (steps.ndim - 1))
-    network = LesionNetwork()
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.BatchNorm2d):
             network.set_submodule(name, nn.Identity())

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import torch
 
-from pbd_viewer.core.detection.scope import Content
+from pbd_viewer.core.detection.network import Network
 from pbd_viewer.training.detector.corpus import Corpus, load_corpus
 from pbd_viewer.training.detector.fields import Array, Random
 from pbd_viewer.training.detector.fitting import fit, lesion_loss, paired_loss, survey_loss
@@ -19,7 +19,7 @@ from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 from pbd_viewer.training.detector.pattern_lessons import pattern_lesson
 from pbd_viewer.training.detector.quantising import from_onnx, to_onnx
 from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
-from pbd_viewer.training.detector.survey_lessons import height_lesson, survey_lesson
+from pbd_viewer.training.detector.survey_lessons import height_lesson, processed_lesson, survey_lesson
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,7 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     checkpoints.mkdir(parents=True, exist_ok=True)
-    lesions, survey = (
-        _pretrained(LesionNetwork, seed),
-        _pretrained(partial(SurveyNetwork, len(Content) + 2), seed),
-    )
+    lesions, survey = _pretrained(LesionNetwork, seed), _pretrained(SurveyNetwork, seed)
     training = [row for row in rows if row.role == "training"]
     corpus = load_corpus([row for row in training if row.site != LATE_HOSPITAL])
     _FIRST.run(lesions, corpus, checkpoints, seed)
@@ -72,10 +69,17 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
     corpus = load_corpus(training)
     _SECOND.run(lesions, corpus, checkpoints, seed + 1)
     # The 8-bit network has no batch norms, whose statistics would not survive the mixing of weights.
-    lesions = from_onnx(_PAIRED.run(lesions, corpus, checkpoints, seed + 2))
+    lesions = from_onnx(_PAIRED.run(lesions, corpus, checkpoints, seed + 2), LesionNetwork())
     final = _PATTERNS.run(lesions, corpus, checkpoints, seed + 4)
     _SURVEY.run(survey, corpus, checkpoints, seed)
-    return twin, final, _HEIGHTS.run(survey, corpus, checkpoints, seed + 1)
+    heights = _HEIGHTS.run(survey, corpus, checkpoints, seed + 1)
+    return twin, final, _with_processed(heights, corpus, checkpoints, seed + 2)
+
+
+def _with_processed(survey: bytes, corpus: Corpus, checkpoints: Path, seed: int) -> bytes:
+    lesson = partial(processed_lesson, Network(survey))
+    stage = Stage("survey-processed", lesson, survey_loss, steps=2000, batch=32, rate=1e-4, kept=0.3)
+    return stage.run(from_onnx(survey, SurveyNetwork()), corpus, checkpoints, seed)
 
 
 def _pretrained(

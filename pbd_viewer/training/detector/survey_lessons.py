@@ -1,18 +1,21 @@
 """The examples that the survey network learns from: what an image shows, its height, and its fluid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
+from pbd_viewer.core.detection.evidence import logistic
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS
+from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.detection.survey import halved
-from pbd_viewer.training.detector import foreign, lesions, variants
+from pbd_viewer.training.detector import foreign, lesions, processed, variants
 from pbd_viewer.training.detector.corpus import Corpus, Head, plain_head, reframed
 from pbd_viewer.training.detector.damage import damaged, placement
-from pbd_viewer.training.detector.fields import Array, Random, pick
+from pbd_viewer.training.detector.fields import Array, Random, blur, pick
 from pbd_viewer.training.detector.lesion_lessons import diseased
 
 _BRAINS = (
@@ -23,6 +26,7 @@ _BRAINS = (
     *("clear-t1", "glioma-t1", "pituitary", "tumour-t2", "ixi-t2", "ixi-pd", "ixi-t1", "clear-ms"),
 )
 _MODELS = ("clear-flair", "glioma-flair", "m4raw", "clear-ms", "clear-t1", "ixi-t1", "tumour-t1c")
+_HEALTHY = ("clear-flair", "m4raw", "clear-ms", "clear-t1", "ixi-t1", "ixi-t1")
 _SHARES = {
     Content.BRAIN: 0.59,
     Content.CT: 0.09,
@@ -47,23 +51,67 @@ def height_lesson(corpus: Corpus, random: Random) -> tuple[Array, ...]:
     return _example(corpus, random, _t2_of_known_height if random.random() < 0.4 else _brain)
 
 
+def processed_lesson(before: Network, corpus: Corpus, random: Random) -> tuple[Array, ...]:
+    """With the output of research software, where the want of a scalp says nothing about the scope.
+
+    Only the scope is to change, so a brain's height, sequence and fluid are taught as `before` gives them.
+    """
+    lot = random.random()
+    if lot < 0.7:
+        picture, number, facts, maps = height_lesson(corpus, random)
+    else:
+        content, head = (
+            (Content.BRAIN, _registered(corpus, random)) if lot < 0.85 else _computed(corpus, random)
+        )
+        picture, number, facts, maps = _taught(content, head, _placement(random), random)
+    if list(Content)[number] is Content.BRAIN:
+        (summary,), (map_logits,) = before.run(picture)
+        facts[:] = summary[-2], logistic(summary[-1])
+        if facts[1] > 0.5:
+            maps[:] = logistic(map_logits)
+    return picture, number, facts, maps
+
+
 def _example(
     corpus: Corpus, random: Random, brain: Callable[[Corpus, Random], tuple[Head, bool]]
 ) -> tuple[Array, ...]:
-    number = int(random.choice(len(Content), p=[_SHARES[content] for content in Content]))
-    # A caption or a watermark that joins the head loosens its frame.
-    content, matrix = list(Content)[number], placement(random, pick(random, (1, 1, 1, 1, 1, 0.85)))
-    facts, maps = np.full(2, np.nan, np.float32), np.full((2, *_MAP[::-1]), np.nan, np.float32)
+    content = list(Content)[random.choice(len(Content), p=[_SHARES[content] for content in Content])]
+    matrix = _placement(random)
     if content is Content.BRAIN:
         head, measurable = brain(corpus, random)
-        image = head.image
-        facts[:] = head.height, head.sequence == "T2" if head.sequence else np.nan
-        if measurable:
-            placed = cv2.warpAffine(cv2.merge([head.cavity, head.fluid]), matrix, (COLUMNS, ROWS))
-            maps[:] = cv2.resize(placed, _MAP, interpolation=cv2.INTER_AREA).transpose(2, 0, 1)
-    else:
-        image = _foreign(content, corpus, random)
-    return halved(damaged(image, matrix, random, marks=0.35))[None], np.array(number), facts, maps
+        return _taught(content, head, matrix, random, measurable=measurable)
+    return _taught(content, _foreign(content, corpus, random), matrix, random)
+
+
+def _placement(random: Random) -> Array:
+    """A caption or a watermark that joins the head loosens its frame."""
+    return placement(random, pick(random, (1, 1, 1, 1, 1, 0.85)))
+
+
+def _taught(
+    content: Content, head: Head, matrix: Array, random: Random, *, measurable: bool = False
+) -> tuple[Array, ...]:
+    facts = np.array([head.height, head.sequence == "T2" if head.sequence else np.nan], np.float32)
+    maps = np.full((2, *_MAP[::-1]), np.nan, np.float32)
+    if measurable:
+        placed = cv2.warpAffine(cv2.merge([head.cavity, head.fluid]), matrix, (COLUMNS, ROWS))
+        maps[:] = cv2.resize(placed, _MAP, interpolation=cv2.INTER_AREA).transpose(2, 0, 1)
+    picture = halved(damaged(head.image, matrix, random, marks=0.35))
+    return picture[None], np.array(list(Content).index(content)), facts, maps
+
+
+def _registered(corpus: Corpus, random: Random) -> Head:
+    groups = (*_BRAINS, *("ixi-t1", "ixi-t1", "tumour-t2") * 3, *("ms-t2", "m4raw") * 2)
+    head = _model(corpus, random, lambda head: head.cavity.sum() > 9000 and not head.height < 0.2, groups)
+    if head.height < 0.38:
+        brain = blur(variants.hindbrain_alone(head, random), random.uniform(0.4, 1.3))
+        return reframed(brain)
+    if variants.shows_cerebrum(head):
+        if head.sequence == "T1" and random.random() < 0.35:
+            head = variants.as_flair(head, random)
+        if random.random() < 0.3:
+            head = diseased(head, corpus, random)
+    return reframed(processed.as_registered(head, random).image)
 
 
 def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:
@@ -137,35 +185,57 @@ def _extreme(head: Head, corpus: Corpus, random: Random) -> Head:
     return variants.as_infant(head, random) if lot > 0.3 else head
 
 
-def _foreign(content: Content, corpus: Corpus, random: Random) -> Array:
-    def real(*groups: str) -> Array:
+def _computed(corpus: Corpus, random: Random) -> tuple[Content, Head]:
+    lot = random.random()
+    groups = ("m4raw", "ms-t2", "ms-t2") if lot < 0.4 else _HEALTHY
+    head = variants.reshaped(_model(corpus, random, groups=groups), random)
+    if lot < 0.4:
+        image = processed.as_echo_planar(head, random)
+    elif lot < 0.65:
+        image = processed.as_anisotropy(head, random)
+    elif lot < 0.83:
+        image = processed.as_masked_diffusion(foreign.as_diffusion(head, random), head, random)
+    else:
+        return Content.NOT_A_SCAN, reframed(processed.as_tissue_map(head, random))
+    return Content.DIFFUSION, reframed(image)
+
+
+def _model(
+    corpus: Corpus,
+    random: Random,
+    suits: Callable[[Head], bool] = variants.shows_cerebrum,
+    groups: Sequence[str] = _MODELS,
+) -> Head:
+    """A head to make an imitation from."""
+    while not suits(head := pick(random, corpus[pick(random, groups)])):
+        pass
+    return head
+
+
+def _foreign(content: Content, corpus: Corpus, random: Random) -> Head:
+    def real(*groups: str) -> Head:
         head = pick(random, corpus[pick(random, groups)])
-        return (variants.reshaped(head, random) if random.random() < 0.5 else head).image
+        return variants.reshaped(head, random) if random.random() < 0.5 else head
 
-    def model(suits: Callable[[Head], bool] = variants.shows_cerebrum) -> Head:
-        while not suits(head := pick(random, corpus[pick(random, _MODELS)])):
-            pass
-        return head
-
+    model = partial(_model, corpus, random)
     match content:
         case Content.CT:
-            return (
-                real("ct-medpix") if random.random() < 0.8 else reframed(foreign.as_ct(model(), random)).image
-            )
+            return real("ct-medpix") if random.random() < 0.8 else reframed(foreign.as_ct(model(), random))
         case Content.OTHER_PLANE if random.random() < 0.05:
-            return reframed(foreign.as_sheet(corpus[pick(random, _MODELS)], random)).image
+            return reframed(foreign.as_sheet(corpus[pick(random, _MODELS)], random))
         case Content.OTHER_PLANE:
             return real("other-plane-medpix", "other-plane-medpix", "other-plane-brisc")
         case Content.OTHER_PART:
-            return reframed(np.rot90(real("other-body-part-medpix"), pick(random, (0, 0, 0, 1, 2, 3)))).image
+            return reframed(np.rot90(real("other-body-part-medpix").image, pick(random, (0, 0, 0, 1, 2, 3))))
         case Content.DIFFUSION if random.random() < 0.2:
-            return reframed(foreign.as_diffusion(model(lambda head: 0.2 < head.height < 0.4), random)).image
+            return reframed(foreign.as_diffusion(model(lambda head: 0.2 < head.height < 0.4), random))
         case Content.DIFFUSION:
-            return reframed(foreign.as_diffusion(model(), random)).image
+            return reframed(foreign.as_diffusion(model(), random))
         case Content.SUSCEPTIBILITY:
-            return reframed(foreign.as_susceptibility(model(), random)).image
+            return reframed(foreign.as_susceptibility(model(), random))
         case Content.NO_BRAIN:
-            return pick(random, [head for head in corpus["vertex"] if head.breadth < 0.52]).image
+            vertex = pick(random, [head for head in corpus["vertex"] if head.breadth < 0.52])
+            return replace(vertex, sequence="", height=np.nan)
         case Content.SIDEWAYS:
-            return reframed(np.rot90(model().image, pick(random, (1, 3)))).image
-    return plain_head(foreign.not_a_scan(random)).image
+            return reframed(np.rot90(model().image, pick(random, (1, 3))))
+    return plain_head(foreign.not_a_scan(random))

@@ -1,3 +1,4 @@
+# ruff: noqa: E402
 from dataclasses import replace
 
 import numpy as np
@@ -7,19 +8,22 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("cv2")
 pytest.importorskip("onnx")
 
-from pbd_viewer.core.detection.lesion_model import LESIONS  # noqa: E402
-from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE  # noqa: E402
-from pbd_viewer.core.detection.network import Network  # noqa: E402
-from pbd_viewer.core.images.read import read_first_image  # noqa: E402
-from pbd_viewer.core.models.file import read_model_file  # noqa: E402
-from pbd_viewer.core.samples import HEALTHY_PHANTOM  # noqa: E402
-from pbd_viewer.training.detector import fitting, lesions, mimics, patterns, rare_lesions, variants  # noqa: E402
-from pbd_viewer.training.detector.corpus import load_corpus  # noqa: E402
-from pbd_viewer.training.detector.damage import damaged, placement  # noqa: E402
-from pbd_viewer.training.detector.fields import X, Y  # noqa: E402
-from pbd_viewer.training.detector.networks import LesionNetwork  # noqa: E402
-from pbd_viewer.training.detector.quantising import from_onnx, to_onnx  # noqa: E402
-from pbd_viewer.training.detector.sets import Row  # noqa: E402
+from pbd_viewer.core.detection.assess import assess_image, shipped_model
+from pbd_viewer.core.detection.lesion_model import LESIONS, SURVEY
+from pbd_viewer.core.detection.model import DEFAULT_MODEL_FILE
+from pbd_viewer.core.detection.network import Network
+from pbd_viewer.core.detection.survey import halved
+from pbd_viewer.core.images.image import Image
+from pbd_viewer.core.images.read import read_first_image
+from pbd_viewer.core.models.file import read_model_file
+from pbd_viewer.core.samples import HEALTHY_PHANTOM
+from pbd_viewer.training.detector import fitting, lesions, mimics, patterns, processed, rare_lesions, variants
+from pbd_viewer.training.detector.corpus import load_corpus
+from pbd_viewer.training.detector.damage import damaged, placement
+from pbd_viewer.training.detector.fields import X, Y
+from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
+from pbd_viewer.training.detector.quantising import from_onnx, to_onnx
+from pbd_viewer.training.detector.sets import Row
 
 
 @pytest.fixture(scope="module")
@@ -98,9 +102,28 @@ def test_a_stored_network_comes_back_and_can_be_stored_again(head):
     picture = damaged(head.image, placement(np.random.default_rng(0)), np.random.default_rng(0))[None]
     stored = read_model_file(DEFAULT_MODEL_FILE).parts[LESIONS]
     expected = Network(stored).run(picture)[0]
-    network = from_onnx(stored)
+    network = from_onnx(stored, LesionNetwork())
     assert np.abs(network(torch.from_numpy(picture[None]))[0].detach().numpy() - expected).mean() < 0.4
     assert np.abs(Network(to_onnx(network, [picture] * 2)).run(picture)[0] - expected).mean() < 0.4
+
+
+def test_the_stored_survey_comes_back(head):
+    picture = halved(damaged(head.image, placement(np.random.default_rng(0)), np.random.default_rng(0)))[None]
+    stored = read_model_file(DEFAULT_MODEL_FILE).parts[SURVEY]
+    answers = from_onnx(stored, SurveyNetwork())(torch.from_numpy(picture[None]))
+    for answer, expected in zip(answers, Network(stored).run(picture), strict=True):
+        assert np.abs(answer.detach().numpy() - expected).mean() < 0.2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_brain_without_its_skull_is_assessed_and_maps_computed_from_it_are_not(head, seed):
+    def assessed(values):
+        return assess_image(shipped_model(), Image(values.astype(np.float32))).score is not None
+
+    random = np.random.default_rng(seed)
+    assert assessed(processed.as_registered(head, random).image)
+    assert not assessed(processed.as_anisotropy(head, random))
+    assert not assessed(processed.as_tissue_map(head, random))
 
 
 def test_two_views_cost_more_when_they_disagree_than_when_they_mirror_each_other():
