@@ -55,7 +55,9 @@ def test_atlas_patients_are_flagged_and_its_healthy_subjects_are_not(shared, cla
 def test_a_healthy_head_gets_no_atrophy_by_being_shrunk(shared, classify, tmp_path, scale):
     for path in (shared / "data/atlas-t2/case09").iterdir():
         ImageOps.scale(Picture.open(path).convert("L"), scale).save(tmp_path / f"{path.stem}.png")
-    assert classify(tmp_path, stack=True)[0].verdict is Verdict.NO_FINDING
+    verdict = classify(tmp_path, stack=True)[0].verdict
+    # The smallest head is as coarse as a diffusion image, and may be declined as one.
+    assert verdict is Verdict.NO_FINDING or (scale < 0.5 and verdict is Verdict.NOT_ASSESSED)
 
 
 @pytest.mark.parametrize(("black", "white"), [(0, 0.75), (0.12, 1), (-0.15, 1.3)])

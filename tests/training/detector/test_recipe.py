@@ -121,7 +121,7 @@ def test_a_brain_without_its_skull_is_assessed_and_maps_computed_from_it_are_not
         return assess_image(shipped_model(), Image(values.astype(np.float32))).score is not None
 
     random = np.random.default_rng(seed)
-    assert assessed(processed.as_registered(head, random).image)
+    assert assessed(variants.without_skull(head).image)
     assert not assessed(processed.as_anisotropy(head, random))
     assert not assessed(processed.as_tissue_map(head, random))
 
