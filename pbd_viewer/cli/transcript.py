@@ -7,6 +7,7 @@ from tqdm import tqdm
 from pbd_viewer.cli import console
 from pbd_viewer.cli.verdicts import series_label
 from pbd_viewer.core.detection.study import NOT_LOOKED_FOR, Studies, count_study
+from pbd_viewer.core.detection.verdicts import Verdict
 from pbd_viewer.core.export.numbering import numbering
 from pbd_viewer.core.export.wording import percent
 from pbd_viewer.core.images.series import Series, Skipped
@@ -31,9 +32,10 @@ class Transcript:
 
     def add(self, scored: ScoredSeries) -> None:
         series, verdict = scored.source, scored.verdict
+        numbers = numbering(scored) if scored.outcome is Verdict.PATHOLOGICAL else ()
         with tqdm.external_write_mode():
             console.say(f"{scored.outcome.words:<13} {percent(verdict.score):>6}  {series_label(series)}")
-            for sentence in (verdict.reason, *verdict.notes, *numbering(scored)):
+            for sentence in (verdict.reason, *verdict.notes, *numbers):
                 console.say(f"{'':22}{sentence}")
 
     def finish(self, card: Card) -> None:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from pbd_viewer.core.images.series import Listing
+from pbd_viewer.core.images.walk import lineage
 
 
 def reopen(listing: Listing, opened: Iterable[str], paths: Sequence[str]) -> tuple[Listing, list[str]]:
@@ -12,12 +12,6 @@ def reopen(listing: Listing, opened: Iterable[str], paths: Sequence[str]) -> tup
 
     The files may have changed since they were listed, and one file of a series must not take its place.
     """
-
-    @cache
-    def lineage(path: str) -> frozenset[str]:
-        parent = os.path.dirname(path)
-        return frozenset([path, *(lineage(parent) if parent != path else ())])
-
     above = frozenset().union(*map(lineage, map(_root, paths)))
     wider = [each for each in opened if each not in paths and _root(each) in above]
     roots = {*map(_root, [*paths, *wider])}

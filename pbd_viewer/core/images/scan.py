@@ -85,8 +85,8 @@ class _Scan:
             if len(self._in_folder[folder]) == 1:
                 self._in_folder[folder].pop().unreadable += count
         self._in_folder.clear()
-        for path, index in self._indexes.items():
-            yield from self._check_index(path, index)
+        if self._indexes:
+            yield from self._check_indexes()
         self._dicom.clear()
         while self._gatherings:
             yield from self._gatherings.pop(next(iter(self._gatherings))).finish()
@@ -167,21 +167,23 @@ class _Scan:
         met(listed[0].template, gathering)
         return ()
 
-    def _check_index(self, path: str, index: Directory) -> Iterator[Skipped]:
-        """The index itself, and an entry for each series that a study on its disc lacks files of."""
-        from pbd_viewer.core.images.dicom.disc import losses
+    def _check_indexes(self) -> Iterator[Skipped]:
+        """Each disc's index, and an entry for each series that a study on that disc lacks files of."""
+        from pbd_viewer.core.images.dicom.disc import by_folder, losses
 
-        lost = list(losses(os.path.dirname(path), index.records, (file for file, _ in self._dicom.values())))
-        absent = sum(len(loss.paths) for loss in lost)
-        yield Skipped(path, f"{index}{f'; {absent} of them cannot be found' * bool(absent)}", failed=False)
-        for loss in lost:
-            if loss.sibling and (gathering := self._dicom[loss.sibling][1]):
-                # Some may have been counted already, as the broken files of their folder.
-                gathering.unreadable = max(gathering.unreadable, len(loss.paths))
-            if loss.series:
-                more = f", like {len(loss.paths) - 1} more of its series" * (len(loss.paths) > 1)
-                reason = f"the disc's index lists this image, but it is absent or unreadable{more}"
-                yield Skipped(loss.paths[0], reason, failed=True, series=loss.series)
+        found = by_folder(file for file, _ in self._dicom.values())
+        for path, index in self._indexes.items():
+            folder = os.path.dirname(path)
+            lost = list(losses(folder, index.records, found[os.path.abspath(folder)]))
+            absent = sum(len(loss.paths) for loss in lost)
+            count = f"; {absent} of them cannot be found" * bool(absent)
+            yield Skipped(path, f"{index}{count}", failed=False)
+            for loss in lost:
+                if loss.sibling and (gathering := self._dicom[loss.sibling][1]):
+                    # Some may have been counted already, as the broken files of their folder.
+                    gathering.unreadable = max(gathering.unreadable, len(loss.paths))
+                if loss.series:
+                    yield Skipped(loss.paths[0], loss.reason, failed=True, series=loss.series)
 
     def _gathering[G: Gathering](self, source: Source, identity: Hashable, kind: type[G]) -> G:
         gathering = self._gatherings.get(identity)

@@ -4,6 +4,8 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import PurePath
 
 from pbd_viewer.core.images.formats import claims_image
 from pbd_viewer.core.images.refusal import LINK_LOOP, cause
@@ -15,6 +17,12 @@ _DIGITS = re.compile(r"[0-9]+")
 def natural_order(name: str) -> str:
     """A sort key that puts slice2 before Slice10."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
+
+
+@lru_cache(maxsize=256)
+def lineage(path: str) -> frozenset[str]:
+    """An absolute path, and every folder above it."""
+    return frozenset([path, *map(str, PurePath(path).parents)])
 
 
 def walk(paths: Iterable[str]) -> Iterator[Source | Skipped]:

@@ -11,6 +11,7 @@ from pbd_viewer.core.images.dicom.elements import Elements
 from pbd_viewer.core.images.dicom.frames import series_named
 from pbd_viewer.core.images.dicom.values import code
 from pbd_viewer.core.images.series import Series
+from pbd_viewer.core.images.walk import lineage
 
 _LEVELS = ("PATIENT", "STUDY", "SERIES")
 
@@ -32,6 +33,12 @@ class Loss(NamedTuple):
     """With the patient and study of the files that were found. None if its whole study is absent."""
     sibling: str
     """A file of the series that was found, if any was."""
+
+    @property
+    def reason(self) -> str:
+        """For the first of its paths."""
+        more = f", like {len(self.paths) - 1} more of its series" * (len(self.paths) > 1)
+        return f"the disc's index lists this image, but it is absent or unreadable{more}"
 
 
 class _Entry(NamedTuple):
@@ -56,6 +63,15 @@ def indexed_files(folder: str, records: Sequence[Elements]) -> Iterator[str]:
             path = os.path.join(path, names(path).get(_plain(part), "?"))
         if os.path.isfile(path):
             yield path
+
+
+def by_folder(files: Iterable[Found]) -> defaultdict[str, list[Found]]:
+    """For each absolute folder, the files in it or below it."""
+    below = defaultdict(list)
+    for file in files:
+        for folder in lineage(os.path.dirname(os.path.abspath(file.path))):
+            below[folder].append(file)
+    return below
 
 
 def losses(folder: str, records: Sequence[Elements], found: Iterable[Found]) -> Iterator[Loss]:

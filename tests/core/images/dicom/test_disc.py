@@ -80,6 +80,13 @@ def test_files_that_were_given_a_suffix_are_not_lost(disc):
     assert [each.notes for each in listing.series] == [(), ()]
 
 
+def test_another_disc_with_the_same_uids_hides_no_loss(disc, tmp_path):
+    shutil.copytree(disc, tmp_path / "copy")
+    lost = second_series(disc)[0]
+    lost.unlink()
+    assert [each.path for each in open_paths([tmp_path]).skipped if each.failed] == [str(lost)]
+
+
 def test_an_index_without_its_disc_is_no_broken_image(disc):
     shutil.rmtree(next(disc.glob("PT*")))
     (index,) = open_paths([disc]).skipped
