@@ -56,7 +56,7 @@ class _Scan:
         self._in_folder: defaultdict[str, set[Gathering]] = defaultdict(set)
         self._failures: Counter[str] = Counter()
         self._indexes: dict[str, Directory] = {}
-        self._dicom: dict[str, tuple[Found, Gathering | None]] = {}
+        self._dicom: list[Found] = []
 
     def run(self, progress: Progress) -> Iterator[Series | Skipped]:
         showing = counted = False
@@ -138,7 +138,7 @@ class _Scan:
 
         def met(series: Series | None, gathering: Gathering | None) -> None:
             instance = contents.elements.get("SOPInstanceUID", b"")
-            self._dicom[source.path] = disc.Found(source.path, instance, series), gathering
+            self._dicom.append(disc.Found(source.path, instance, series, gathering))
 
         try:
             image = header.Header(contents)
@@ -171,7 +171,7 @@ class _Scan:
         """Each disc's index, and an entry for each series that a study on that disc lacks files of."""
         from pbd_viewer.core.images.dicom.disc import by_folder, losses
 
-        found = by_folder(file for file, _ in self._dicom.values())
+        found = by_folder(self._dicom)
         for path, index in self._indexes.items():
             folder = os.path.dirname(path)
             lost = list(losses(folder, index.records, found[os.path.abspath(folder)]))
@@ -179,7 +179,7 @@ class _Scan:
             count = f"; {absent} of them cannot be found" * bool(absent)
             yield Skipped(path, f"{index}{count}", failed=False)
             for loss in lost:
-                if loss.sibling and (gathering := self._dicom[loss.sibling][1]):
+                if gathering := loss.gathering:
                     # Some may have been counted already, as the broken files of their folder.
                     gathering.unreadable = max(gathering.unreadable, len(loss.paths))
                 if loss.series:

@@ -91,8 +91,9 @@ def _placement(random: Random) -> Array:
 def _taught(
     content: Content, head: Head, matrix: Array, random: Random, *, measurable: bool = False
 ) -> tuple[Array, ...]:
-    facts = np.array([head.height, head.sequence == "T2" if head.sequence else np.nan], np.float32)
-    maps = np.full((2, *_MAP[::-1]), np.nan, np.float32)
+    facts, maps = np.full(2, np.nan, np.float32), np.full((2, *_MAP[::-1]), np.nan, np.float32)
+    if content is Content.BRAIN:
+        facts[:] = head.height, head.sequence == "T2" if head.sequence else np.nan
     if measurable:
         placed = cv2.warpAffine(cv2.merge([head.cavity, head.fluid]), matrix, (COLUMNS, ROWS))
         maps[:] = cv2.resize(placed, _MAP, interpolation=cv2.INTER_AREA).transpose(2, 0, 1)
@@ -234,8 +235,7 @@ def _foreign(content: Content, corpus: Corpus, random: Random) -> Head:
         case Content.SUSCEPTIBILITY:
             return reframed(foreign.as_susceptibility(model(), random))
         case Content.NO_BRAIN:
-            vertex = pick(random, [head for head in corpus["vertex"] if head.breadth < 0.52])
-            return replace(vertex, sequence="", height=np.nan)
+            return pick(random, [head for head in corpus["vertex"] if head.breadth < 0.52])
         case Content.SIDEWAYS:
             return reframed(np.rot90(model().image, pick(random, (1, 3))))
     return plain_head(foreign.not_a_scan(random))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pbd_viewer.core.images.dicom.elements import Elements
 from pbd_viewer.core.images.dicom.frames import series_named
 from pbd_viewer.core.images.dicom.values import code
+from pbd_viewer.core.images.gathering import Gathering
 from pbd_viewer.core.images.series import Series
 from pbd_viewer.core.images.walk import lineage
 
@@ -22,7 +23,8 @@ class Found(NamedTuple):
     path: str
     instance: bytes
     series: Series | None
-    """None for an object that is no image."""
+    gathering: Gathering | None
+    """Both are None for an object that is no image."""
 
 
 class Loss(NamedTuple):
@@ -31,8 +33,8 @@ class Loss(NamedTuple):
     paths: list[str]
     series: Series | None
     """With the patient and study of the files that were found. None if its whole study is absent."""
-    sibling: str
-    """A file of the series that was found, if any was."""
+    gathering: Gathering | None
+    """Holds the files of the series that were found, if any was."""
 
     @property
     def reason(self) -> str:
@@ -98,7 +100,7 @@ def losses(folder: str, records: Sequence[Elements], found: Iterable[Found]) -> 
         if series is None and (other := studies.get(first.study)):
             # An index may leave out the date of birth, by which patients are told apart.
             series = replace(series_named(first.record), patient=other.patient, study=other.study)
-        yield Loss([path for path, _ in files], series, sibling.path if sibling else "")
+        yield Loss([path for path, _ in files], series, sibling.gathering if sibling else None)
 
 
 def _entries(records: Sequence[Elements]) -> Iterator[_Entry]:
