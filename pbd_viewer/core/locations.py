@@ -1,6 +1,7 @@
 """Where the shipped files and the user's files are."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -13,6 +14,11 @@ RESOURCES = _SHIPPED / "resources"
 
 def user_folder() -> Path:
     """The folder of the user's settings, models, reviews, cache and log. `PBD_VIEWER_HOME` moves it."""
+    return _folder(os.environ.get("PBD_VIEWER_HOME"))
+
+
+@cache
+def _folder(chosen: str | None) -> Path:
     from platformdirs import user_data_path
 
-    return Path(os.environ.get("PBD_VIEWER_HOME") or user_data_path("pbd-viewer", appauthor=False))
+    return Path(chosen or user_data_path("pbd-viewer", appauthor=False))

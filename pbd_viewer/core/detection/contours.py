@@ -1,7 +1,9 @@
 """The regions of a map that lie above a level, as polygons."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,7 @@ class Region:
     """Within the outer boundary, in pixels."""
 
 
-def regions_above(values: NDArray[Any], level: float) -> list[Region]:
+def regions_above(values: NDArray[Any], level: float) -> Iterator[Region]:
     """The connected regions above `level`, largest first, traced to a fraction of a pixel."""
     # `contourpy.contour_generator` spends longer on checking a small map than the tracing takes.
     generator = SerialContourGenerator(
@@ -26,22 +28,32 @@ def regions_above(values: NDArray[Any], level: float) -> list[Region]:
         None,  # type: ignore[arg-type]
         corner_mask=True,
         line_type=LineType.Separate,
-        fill_type=FillType.OuterOffset,
+        fill_type=FillType.ChunkCombinedOffsetOffset,
         quad_as_tri=False,
         z_interp=ZInterp.Linear,
     )
     filled: Any = generator.filled(level, np.inf)
-    regions = []
-    for points, offsets in zip(*filled, strict=True):
-        rings = tuple(np.split(points, offsets[1:-1]))
-        regions.append(Region(rings, area_within(rings[0])))
-    return sorted(regions, key=lambda region: -region.area)
+    (points,), (starts,), (outer,) = filled
+    if points is None:
+        return
+    # Noise has hundreds of regions, of which a caller seldom reads more than the first few.
+    areas = _areas(points, starts[:-1])[outer[:-1]]
+    for index in np.argsort(-areas, kind="stable"):
+        spans = pairwise(starts[outer[index] : outer[index + 1] + 1])
+        yield Region(tuple(points[start:stop] for start, stop in spans), float(areas[index]))
 
 
 def area_within(ring: NDArray[np.float64]) -> float:
     """Of a polygon of (x, y), whose first point may be repeated at its end."""
-    x, y = (ring - ring[0]).T
-    return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
+    return float(_areas(np.concatenate([ring, ring[:1]]), np.array([0]))[0])
+
+
+def _areas(points: NDArray[np.float64], starts: NDArray[np.integer]) -> NDArray[np.float64]:
+    """Of closed rings that follow each other, by the shoelace formula."""
+    x, y = points.T
+    terms = np.append(x[:-1] * y[1:] - x[1:] * y[:-1], 0)
+    terms[starts[1:] - 1] = 0
+    return np.abs(np.add.reduceat(terms, starts)) / 2
 
 
 @lru_cache(maxsize=32)

@@ -26,7 +26,7 @@ _Points = NDArray[np.float64]
 def outline(logits: Pixels, view: View, image: Image) -> tuple[Finding, ...]:
     """The regions where the map, which covers the view, is above 0. Largest first."""
     smooth = np.asarray(Picture.fromarray(logits).resize((COLUMNS, ROWS), Picture.Resampling.BICUBIC))
-    regions, frame = regions_above(smooth, 0), view.frame
+    regions, frame = list(regions_above(smooth, 0)), view.frame
     scale, corner = np.array([frame.width / COLUMNS, frame.height / ROWS]), np.array([frame.left, frame.top])
     regions[1:] = [region for region in regions[1:] if region.area >= _SMALLEST_AREA]
     midline, findings = _midline(regions, view, image), []

@@ -1,6 +1,7 @@
 """The box round a head, and the head cut out of it at the networks' size and brightness."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -63,9 +64,10 @@ def find_head(values: Pixels, pixel_aspect: float = 1.0, above: float = -np.inf)
         float(np.median(small[[0, 0, -1, -1], [0, -1, 0, -1]])), background + 0.2 * (bright - background)
     )
     regions = regions_above(small, max(above, max(air, background) + 0.1 * (bright - background)))
-    if not regions:
+    if (largest := next(regions, None)) is None:
         return None
-    points = np.concatenate([r.rings[0] for r in regions if r.area >= 0.2 * regions[0].area])
+    parts = [largest, *takewhile(lambda region: region.area >= 0.2 * largest.area, regions)]
+    points = np.concatenate([part.rings[0] for part in parts])
     low, high = (
         (points.min(axis=0) + np.array([x, y])) * scale,
         (points.max(axis=0) + np.array([x, y])) * scale,

@@ -156,4 +156,6 @@ def _pixels(picture: PIL.Image.Image) -> Image:
         picture = PIL.Image.alpha_composite(black, picture.convert("RGBA"))
     elif picture.mode == "L":
         return Image(np.asarray(picture), window=EIGHT_BITS)
+    elif (palette := picture.getpalette()) and palette[::3] == palette[1::3] == palette[2::3]:
+        return Image(np.asarray(picture.convert("L")), window=EIGHT_BITS)
     return from_rgb(np.asarray(picture.convert("RGB")))

@@ -108,8 +108,10 @@ class Cache:
         self._resting_until = time.monotonic() + _REST_S
 
 
-_cache_at = lru_cache(maxsize=1)(Cache)
+@lru_cache(maxsize=1)
+def _cache_in(folder: Path) -> Cache:
+    return Cache(folder / "cache" / "verdicts.sqlite")
 
 
 def user_cache() -> Cache:
-    return _cache_at(user_folder() / "cache" / "verdicts.sqlite")
+    return _cache_in(user_folder())

@@ -31,7 +31,7 @@ from tests.core.records.spots import (
 
 
 def restart():
-    cache._cache_at.cache_clear()
+    cache._cache_in.cache_clear()
     ASSESSED.clear()
 
 
