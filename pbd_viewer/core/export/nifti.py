@@ -19,7 +19,8 @@ from pbd_viewer.core.export.stored_masks import (
     stored_plane,
 )
 from pbd_viewer.core.images.nifti import stored_layout
-from pbd_viewer.core.images.series import Series
+from pbd_viewer.core.images.series import Series, Slice
+from pbd_viewer.core.images.tags import read_dataset, stated_mm
 from pbd_viewer.core.records.scoring import ScoredSeries
 
 _LPS_TO_RAS = np.diag([-1.0, -1.0, 1.0, 1.0])
@@ -86,10 +87,20 @@ def _from_slices(series: Series, masks: list[NDArray[np.bool_]]) -> Any:
             affine, "scanner" if np.allclose(directions.T @ directions, np.eye(3), atol=1e-3) else 0
         )
     elif first.spacing_mm:
-        image.header.set_zooms((*first.spacing_mm[:: 1 if first.user_turn.transpose else -1], 1.0))
+        step = _stated_step(first)
+        image.header.set_zooms((*first.spacing_mm[:: 1 if first.user_turn.transpose else -1], step or 1))
+        if not step:
+            # With a unit, a volume could be read off the mask.
+            return image
     if first.spacing_mm:
         image.header.set_xyzt_units("mm")
     return image
+
+
+def _stated_step(one: Slice) -> float | None:
+    """For DICOM slices without two positions to measure it from."""
+    header = read_dataset(one)
+    return stated_mm(header, "SpacingBetweenSlices") or stated_mm(header, "SliceThickness")
 
 
 def _stack(series: Series) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
@@ -98,8 +109,9 @@ def _stack(series: Series) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     right, down, origin = planes[0].T
     offsets = planes[:, :, 2] - origin
     across = np.cross(right, down) / np.linalg.norm(np.cross(right, down))
-    places = np.zeros(1, np.intp)
-    if len(planes) > 1:
+    if len(planes) == 1:
+        places, across = np.zeros(1, np.intp), across * (_stated_step(series.slices[0]) or 1)
+    else:
         gaps = np.linalg.norm(np.diff(offsets, axis=0), axis=1)
         places = np.cumsum([0, *np.rint(gaps / max(gaps.min(), 1e-3))]).astype(np.intp)
         across = offsets[-1] / max(places[-1], 1)

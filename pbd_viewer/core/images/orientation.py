@@ -175,7 +175,13 @@ def turned(series: Series, quarter_turns: int, mirrored: bool = False) -> Series
     for _ in range(quarter_turns % 4):
         turn = _then(turn, Turn(transpose=True, flip_horizontal=True))
     turn = _then(turn, Turn(flip_horizontal=mirrored))
-    slices = (_turn_slice(slice, turn, user_turn=_then(slice.user_turn, turn)) for slice in series.slices)
+    return turned_by(series, [turn] * len(series.slices))
+
+
+def turned_by(series: Series, turns: Iterable[Turn]) -> Series:
+    """With a further turn of the user's for each slice."""
+    pairs = zip(series.slices, turns, strict=True)
+    slices = (_turn_slice(slice, turn, user_turn=_then(slice.user_turn, turn)) for slice, turn in pairs)
     return replace(series, slices=tuple(slices))
 
 

@@ -3,8 +3,32 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from pbd_viewer.core.images.series import Listing
+from pbd_viewer.core.images.series import UNTURNED, Listing, Series, Slice, Turn
 from pbd_viewer.core.images.walk import lineage
+
+
+class Turns:
+    """How the user has rotated and flipped each picture, which a new scan of its file does not know."""
+
+    def __init__(self) -> None:
+        self._turns: dict[tuple[str, int], Turn] = {}
+
+    def note(self, series: Series) -> None:
+        self._turns |= {_name(one): one.user_turn for one in series.slices}
+
+    def restored(self, series: Series) -> Series:
+        if not self._turns:
+            return series
+        from pbd_viewer.core.images.orientation import can_turn, turned_by
+
+        if not can_turn(series) or any(one.user_turn != UNTURNED for one in series.slices):
+            return series
+        turns = [self._turns.get(_name(one), UNTURNED) for one in series.slices]
+        return series if set(turns) == {UNTURNED} else turned_by(series, turns)
+
+
+def _name(one: Slice) -> tuple[str, int]:
+    return os.path.abspath(one.path), one.frame
 
 
 def reopen(listing: Listing, opened: Iterable[str], paths: Sequence[str]) -> tuple[Listing, list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pbd_viewer.core.images.dicom.values import number
 from pbd_viewer.core.images.formats import identify
 from pbd_viewer.core.images.refusal import Refused, naming
 from pbd_viewer.core.images.series import Slice, Source
@@ -42,6 +43,20 @@ def _format(source: Source) -> str:
     stream, _ = open_stream(source)
     with stream:
         return identify(stream, source.path)
+
+
+def stated_number(header: Dataset, keyword: str) -> float | None:
+    """As tolerantly as the images were read."""
+    return number(str(header.get(keyword)).encode("ascii", "replace"))
+
+
+def stated_mm(header: Dataset, keyword: str) -> float | None:
+    """A measure of the slices, which a multi-frame file keeps among its functional groups."""
+    holders = [header]
+    for groups in ("SharedFunctionalGroupsSequence", "PerFrameFunctionalGroupsSequence"):
+        for group in header.get(groups, [])[:1]:
+            holders += group.get("PixelMeasuresSequence", [])
+    return next((abs(mm) for each in holders if (mm := stated_number(each, keyword))), None)
 
 
 def read_dataset(slice: Slice) -> Dataset:
@@ -87,9 +102,9 @@ def _tags(dataset: Dataset, depth: int, frame: int) -> Iterator[Tag]:
         yield Tag(
             str(tag), name, value, depth, not technical or tag.is_private or tag.group == _PATIENT_GROUP
         )
-        for number, item in enumerate(element.value if element.VR == "SQ" else (), 1):
-            if element.keyword != "PerFrameFunctionalGroupsSequence" or number == frame:
-                yield Tag("", f"Item {number}", "", depth + 1)
+        for count, item in enumerate(element.value if element.VR == "SQ" else (), 1):
+            if element.keyword != "PerFrameFunctionalGroupsSequence" or count == frame:
+                yield Tag("", f"Item {count}", "", depth + 1)
                 yield from _tags(item, depth + 2, frame)
 
 

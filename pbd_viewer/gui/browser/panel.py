@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QWidget
 from pbd_viewer.core.detection.headers import place_in_line
 from pbd_viewer.core.export.identity import series_title
 from pbd_viewer.core.export.wording import count_of
-from pbd_viewer.core.images.reopening import reopen
+from pbd_viewer.core.images.reopening import Turns, reopen
 from pbd_viewer.core.images.series import Listing, Series, Skipped
 from pbd_viewer.gui.browser.previews import Previews
 from pbd_viewer.gui.browser.tree import SeriesTree
@@ -52,6 +52,7 @@ class Browser(QWidget):
         self._scan = worker.channel("scan")
         self._unfinished: list[str] = []
         self._added: dict[str, Series | Skipped] = {}
+        self._turns = Turns()
         self._choose_next = False
         self._place = ""
         """The picture that was in view before its folder was read anew."""
@@ -158,6 +159,7 @@ class Browser(QWidget):
 
     def replace(self, series: Series) -> None:
         """Take another form of a series that is listed."""
+        self._turns.note(series)
         self._receive([series])
 
     def cancel(self) -> None:
@@ -168,7 +170,7 @@ class Browser(QWidget):
         self._scan.cancel()
         self.progress.hide()
         self.paths, self._unfinished, self.skipped = [], [], {}
-        self._added, self._stand_in = {}, None
+        self._added, self._turns, self._stand_in = {}, Turns(), None
         self._empty_tree()
 
     def set_identity_shown(self, shown: bool) -> None:
@@ -203,9 +205,9 @@ class Browser(QWidget):
         if paths := self.paths:
             current = self.tree.currentItem()
             place = self.tree.node(current).series.slices[0].path if current else ""
-            added = self._added
+            added, turns = self._added, self._turns
             self.close_all()
-            self._added, self._place = added, place
+            self._added, self._turns, self._place = added, turns, place
             self._receive([*added.values()])
             self.open(paths)
 
@@ -238,9 +240,10 @@ class Browser(QWidget):
                     self.skipped[found.path] = found
                 continue
             self.skipped.pop(found.slices[0].path, None)
-            if self.tree.add(found):
-                self.grown.emit(found)
-            self._consider(found)
+            series = self._turns.restored(found)
+            if self.tree.add(series):
+                self.grown.emit(series)
+            self._consider(series)
         self.previews.refresh()
         self._show_problems()
         if len(batch) >= _BATCH:

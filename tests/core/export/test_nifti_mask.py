@@ -69,6 +69,27 @@ def test_a_picture_gives_a_mask_that_claims_no_place(tmp_path):
     assert (mask.header["sform_code"], mask.header["qform_code"]) == (0, 0)
 
 
+@pytest.mark.parametrize(
+    ("stated", "step", "unit"),
+    [
+        ({"SpacingBetweenSlices": 6.5, "SliceThickness": 5}, 6.5, "mm"),
+        ({"SliceThickness": 5}, 5, "mm"),
+        ({"SliceThickness": None}, 1, "unknown"),
+    ],
+)
+def test_slices_without_positions_lie_as_far_apart_as_the_header_states(tmp_path, stated, step, unit):
+    for number in range(3):
+        path = tmp_path / "exam" / str(number)
+        write_dicom(path, head(number), ImageOrientationPatient=None, InstanceNumber=number + 1, **stated)
+    header = mask_of(tmp_path / "exam", tmp_path).header
+    assert (header.get_zooms(), header.get_xyzt_units()[0]) == ((1, 1, step), unit)
+
+
+def test_the_mask_of_a_lone_slice_is_as_thick_as_the_slice(tmp_path):
+    source = write_dicom(tmp_path / "slice", head(), SliceThickness=4)
+    assert mask_of(source, tmp_path).header.get_zooms() == (1, 1, 4)
+
+
 def test_the_source_is_never_overwritten(tmp_path):
     source = write_nifti(tmp_path / "scan.nii", *spotted(LAYOUTS[0], thin=False))
     with pytest.raises(PbdError, match="this is an input"):

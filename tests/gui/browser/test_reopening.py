@@ -1,5 +1,6 @@
 import shutil
 
+from PIL import Image
 from PySide6.QtCore import Qt
 
 from benchmarks.inputs import write_series
@@ -58,3 +59,22 @@ def test_reopening_finds_what_has_arrived_or_been_repaired(open_window, tmp_path
     reopen(app, inbox)
     assert (lengths(app), app.window.browser.skipped) == ([4], {})
     assert not app.window.browser.problem.isVisible()
+
+
+def test_a_picture_stays_rotated_until_all_is_closed(open_window, tmp_path):
+    def sizes():
+        return [(one.rows, one.columns) for each in app.tree.all_series() for one in each.slices]
+
+    for name in "ab":
+        Image.linear_gradient("L").resize((60, 80)).save(tmp_path / f"{name}.png")
+    app = open_window(tmp_path)
+    app.press(Qt.Key.Key_BracketRight)
+    app.settle()
+    reopen(app, tmp_path / "b.png")
+    assert sorted(sizes()) == [(60, 80), (80, 60)]
+    app.window.browser.stack.setChecked(True)
+    app.settle()
+    assert sizes() == [(60, 80), (80, 60)]
+    app.window.browser.close_all()
+    reopen(app, tmp_path)
+    assert sizes() == [(80, 60), (80, 60)]

@@ -12,9 +12,8 @@ from pydicom.uid import MRImageStorage
 from pbd_viewer import DISCLAIMER, __version__
 from pbd_viewer.core.detection.headers import OWN_DESCRIPTION
 from pbd_viewer.core.errors import PbdError
-from pbd_viewer.core.images.dicom.values import number
 from pbd_viewer.core.images.series import Series
-from pbd_viewer.core.images.tags import read_dataset
+from pbd_viewer.core.images.tags import read_dataset, stated_mm, stated_number
 from pbd_viewer.core.models.card import Card
 
 PRODUCT = "PBD Viewer"
@@ -54,11 +53,7 @@ class Source:
 
     @property
     def thickness_mm(self) -> float | None:
-        holders = [self.header]
-        for groups in ("SharedFunctionalGroupsSequence", "PerFrameFunctionalGroupsSequence"):
-            for group in self.header.get(groups, [])[:1]:
-                holders += group.get("PixelMeasuresSequence", [])
-        return next((abs(mm) for each in holders if (mm := _number(each, "SliceThickness"))), None)
+        return stated_mm(self.header, "SliceThickness")
 
     @property
     def files(self) -> list[Dataset]:
@@ -95,11 +90,6 @@ class Source:
         return made
 
 
-def _number(dataset: Dataset, keyword: str) -> float | None:
-    """As tolerantly as the images were read."""
-    return number(str(dataset.get(keyword)).encode("ascii", "replace"))
-
-
 def _modernise(dataset: Dataset, element: DataElement) -> None:
     """Respell what was copied from the source, without changing what it says."""
     if element.VR == "PN" and element.VM:
@@ -123,7 +113,7 @@ def read_source(series: Series) -> Source:
                 raise PbdError(
                     f"{one.path}: it has more than one {several[0]}, so no DICOM object can refer to it"
                 )
-            many = (_number(header, "NumberOfFrames") or 1) > 1
+            many = (stated_number(header, "NumberOfFrames") or 1) > 1
             files[one.path] = (header.SOPClassUID, header.SOPInstanceUID, many)
     references = tuple(
         Reference(*files[one.path][:2], one.frame if files[one.path][2] else None) for one in series.slices
