@@ -13,6 +13,9 @@ from pbd_viewer.core.detection.evidence import PEAK_CELLS
 from pbd_viewer.training.detector.fields import Array, Random
 from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 
+SMOOTHING = 0.03
+"""Forgives the published labels of scope, which are wrong now and then."""
+
 _CHECKPOINT_STEPS = 250
 _HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 """Where the processor has to imitate it, it is many times slower than single precision."""
@@ -105,8 +108,7 @@ def paired_loss(outputs: list[Tensor], truth: Tensor, weights: Tensor) -> Tensor
 def survey_loss(outputs: list[Tensor], content: Tensor, facts: Tensor, maps: Tensor) -> Tensor:
     """Each part counts only where its answer is known."""
     summary, map_logits = outputs
-    # The published labels are wrong now and then, which smoothing forgives.
-    loss = functional.cross_entropy(summary[:, :-2], content, label_smoothing=0.03)
+    loss = functional.cross_entropy(summary[:, :-2], content, label_smoothing=SMOOTHING)
     known = ~facts.isnan()
     heights = (summary[:, -2] - facts[:, 0].nan_to_num()).abs()
     t2 = functional.binary_cross_entropy_with_logits(

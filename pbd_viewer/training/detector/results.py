@@ -1,16 +1,15 @@
 """The figures on the default model's card."""
 
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image as Picture
-from PIL import ImageDraw, ImageOps
 
 from pbd_viewer.core.detection.assess import assess_image
 from pbd_viewer.core.detection.model import Model
 from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.models.card import Result
+from pbd_viewer.training.detector.alterations import OVERPRINTS, RESAVINGS, Alteration
 from pbd_viewer.training.detector.labelled import web_pictures
 from pbd_viewer.training.detector.sets import Row, held_out
 from pbd_viewer.training.detector.trials import Trial, share
@@ -62,7 +61,13 @@ def measure(model: Model, twin: Model, rows: Sequence[Row]) -> tuple[Result, ...
         ),
         _atlas(model, rows),
         _scope(model, rows, trials),
-        _stability(model, trials),
+        _stability(
+            model,
+            trials,
+            RESAVINGS,
+            "shrunk, enlarged, recompressed, brightened, given a margin or a caption",
+        ),
+        _stability(model, trials, OVERPRINTS, "with a watermark or an arrow across the brain"),
     )
 
 
@@ -100,40 +105,18 @@ def _scope(model: Model, rows: Sequence[Row], trials: Sequence[Trial]) -> Result
     )
 
 
-def _recompressed(picture: Picture.Image) -> Picture.Image:
-    stream = io.BytesIO()
-    picture.save(stream, "JPEG", quality=50)
-    return Picture.open(stream)
-
-
-def _captioned(picture: Picture.Image) -> Picture.Image:
-    picture = ImageOps.expand(picture, (8, 8, 8, 36), 255)
-    ImageDraw.Draw(picture).text((10, picture.height - 26), "Figure 2. Axial MR image of the brain", fill=0)
-    return picture
-
-
-_ALTERATIONS: tuple[Callable[[Picture.Image], Picture.Image], ...] = (
-    lambda picture: ImageOps.scale(picture, 0.75),
-    lambda picture: ImageOps.scale(picture, 2),
-    _recompressed,
-    lambda picture: picture.point(lambda value: min(round(1.25 * value), 255)),
-    lambda picture: ImageOps.expand(picture, 40, 0),
-    _captioned,
-)
-
-
-def _stability(model: Model, trials: Sequence[Trial]) -> Result:
+def _stability(model: Model, trials: Sequence[Trial], alterations: Sequence[Alteration], how: str) -> Result:
     same, close = [], []
     originals = [pair for trial in trials for pair in trial.verdicts.items()]
     for row, before in originals:
         picture, plain = Picture.fromarray(row.image().values), row.lesion().sum() >= _PLAIN_LESION
-        for alter in _ALTERATIONS:
+        for alter in alterations:
             after = assess_image(model, Image(np.asarray(alter(picture))))
             same.append(after.verdict is before.verdict)
             if plain:
                 close.append(abs((after.score or 0) - (before.score or 0)) <= 0.1)
     return Result(
-        "The test slices shrunk, enlarged, recompressed, brightened, given a margin or a caption",
-        f"{len(originals)} slices, each altered in {len(_ALTERATIONS)} ways",
+        f"The test slices {how}",
+        f"{len(originals)} slices, each altered in {len(alterations)} ways",
         (share("Same verdict", same), share("Plain lesions scored within 0.1", close)),
     )

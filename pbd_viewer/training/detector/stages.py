@@ -19,7 +19,12 @@ from pbd_viewer.training.detector.networks import LesionNetwork, SurveyNetwork
 from pbd_viewer.training.detector.pattern_lessons import pattern_lesson
 from pbd_viewer.training.detector.quantising import from_onnx, to_onnx
 from pbd_viewer.training.detector.sets import LATE_HOSPITAL, Row
-from pbd_viewer.training.detector.survey_lessons import height_lesson, processed_lesson, survey_lesson
+from pbd_viewer.training.detector.survey_lessons import (
+    height_lesson,
+    processed_lesson,
+    reprinted_lesson,
+    survey_lesson,
+)
 
 
 @dataclass(frozen=True)
@@ -73,12 +78,19 @@ def train(rows: Sequence[Row], checkpoints: Path, seed: int) -> tuple[bytes, byt
     final = _PATTERNS.run(lesions, corpus, checkpoints, seed + 4)
     _SURVEY.run(survey, corpus, checkpoints, seed)
     heights = _HEIGHTS.run(survey, corpus, checkpoints, seed + 1)
-    return twin, final, _with_processed(heights, corpus, checkpoints, seed + 2)
+    processed = _with_processed(heights, corpus, checkpoints, seed + 2)
+    return twin, final, _with_reprinted(processed, corpus, checkpoints, seed + 3)
 
 
 def _with_processed(survey: bytes, corpus: Corpus, checkpoints: Path, seed: int) -> bytes:
     lesson = partial(processed_lesson, Network(survey))
     stage = Stage("survey-processed", lesson, survey_loss, steps=2000, batch=32, rate=1e-4, kept=0.3)
+    return stage.run(from_onnx(survey, SurveyNetwork()), corpus, checkpoints, seed)
+
+
+def _with_reprinted(survey: bytes, corpus: Corpus, checkpoints: Path, seed: int) -> bytes:
+    lesson = partial(reprinted_lesson, Network(survey))
+    stage = Stage("survey-reprinted", lesson, survey_loss, steps=1100, batch=32, rate=5e-5, kept=0.5)
     return stage.run(from_onnx(survey, SurveyNetwork()), corpus, checkpoints, seed)
 
 

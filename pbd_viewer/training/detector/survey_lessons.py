@@ -6,16 +6,18 @@ from functools import partial
 
 import cv2
 import numpy as np
+from scipy.special import softmax
 
 from pbd_viewer.core.detection.evidence import logistic
 from pbd_viewer.core.detection.framing import COLUMNS, ROWS
 from pbd_viewer.core.detection.network import Network
 from pbd_viewer.core.detection.scope import Content
 from pbd_viewer.core.detection.survey import halved
-from pbd_viewer.training.detector import foreign, lesions, processed, variants
+from pbd_viewer.training.detector import foreign, lesions, paper, processed, variants
 from pbd_viewer.training.detector.corpus import Corpus, Head, plain_head, reframed
 from pbd_viewer.training.detector.damage import damaged, placement
 from pbd_viewer.training.detector.fields import Array, Random, blur, pick
+from pbd_viewer.training.detector.fitting import SMOOTHING
 from pbd_viewer.training.detector.lesion_lessons import diseased
 
 _BRAINS = (
@@ -64,6 +66,22 @@ def processed_lesson(before: Network, corpus: Corpus, random: Random) -> tuple[A
             (Content.BRAIN, _registered(corpus, random)) if lot < 0.85 else _computed(corpus, random)
         )
         picture, number, facts, maps = _taught(content, head, _placement(random), random)
+    return _held_to(before, picture, number, facts, maps)
+
+
+def reprinted_lesson(before: Network, corpus: Corpus, random: Random) -> tuple[Array, ...]:
+    """With heads cut out onto paper, and negatives. Any other picture's content is as `before` gives it."""
+    if random.random() < 0.15:
+        example = _taught(*_reprinted(corpus, random), _placement(random), random)
+        picture, number, facts, maps = _held_to(before, *example)
+        return picture, np.eye(len(Content), dtype=np.float32)[number], facts, maps
+    picture, _, facts, maps = processed_lesson(before, corpus, random)
+    # The loss smooths its labels, and the beliefs are smooth already.
+    beliefs = np.maximum(softmax(before.run(picture)[0][0, :-2]) - SMOOTHING / len(Content), 0)
+    return picture, beliefs / beliefs.sum(), facts, maps
+
+
+def _held_to(before: Network, picture: Array, number: Array, facts: Array, maps: Array) -> tuple[Array, ...]:
     if list(Content)[number] is Content.BRAIN:
         (summary,), (map_logits,) = before.run(picture)
         facts[:] = summary[-2], logistic(summary[-1])
@@ -113,6 +131,15 @@ def _registered(corpus: Corpus, random: Random) -> Head:
         if random.random() < 0.3:
             head = diseased(head, corpus, random)
     return reframed(processed.as_registered(head, random).image)
+
+
+def _reprinted(corpus: Corpus, random: Random) -> tuple[Content, Head]:
+    """Without its scalp, a negative of T1 could not be told from T2."""
+    scalped = [group for group in _BRAINS if group != "tumour-t2"]
+    head = _model(corpus, random, lambda head: head.breadth > 0.7, scalped)
+    if random.random() < 0.35:
+        return Content.BRAIN, reframed(paper.as_cut_out(head.image, random))
+    return Content.NOT_A_SCAN, reframed(paper.as_negative(head.image, random))
 
 
 def _brain(corpus: Corpus, random: Random) -> tuple[Head, bool]:

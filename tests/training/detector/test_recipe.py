@@ -17,7 +17,16 @@ from pbd_viewer.core.images.image import Image
 from pbd_viewer.core.images.read import read_first_image
 from pbd_viewer.core.models.file import read_model_file
 from pbd_viewer.core.samples import HEALTHY_PHANTOM
-from pbd_viewer.training.detector import fitting, lesions, mimics, patterns, processed, rare_lesions, variants
+from pbd_viewer.training.detector import (
+    fitting,
+    lesions,
+    mimics,
+    paper,
+    patterns,
+    processed,
+    rare_lesions,
+    variants,
+)
 from pbd_viewer.training.detector.corpus import load_corpus
 from pbd_viewer.training.detector.damage import damaged, placement
 from pbd_viewer.training.detector.fields import X, Y
@@ -135,6 +144,14 @@ def test_two_views_cost_more_when_they_disagree_than_when_they_mirror_each_other
         return fitting.paired_loss([torch.stack([first, second])], truth, weights)
 
     assert loss(first.flip(2)) < 0.01 < loss(first) < loss(torch.full_like(first, -8))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cut_out_keeps_its_greys_and_a_negative_inverts_them_and_both_end_in_dark_air(head, seed):
+    for make, sign in ((paper.as_cut_out, 1), (paper.as_negative, -1)):
+        made, brain = make(head.image, np.random.default_rng(seed)), head.cavity > 0.9
+        assert sign * np.corrcoef(made[brain], head.image[brain])[0, 1] > 0.8
+        assert made[0, 0] == made.min()
 
 
 def test_training_is_seeded_and_its_export_answers_as_the_network_does(head, tmp_path):
